@@ -1,0 +1,34 @@
+"""Where the shipped data lives, and how output reaches the disk."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from planner.errors import InputError, Problem
+
+
+def bundled(folder: str) -> Path:
+    """The shipped `models`, `catalogs` or `cases` folder, in a wheel or in a checkout."""
+    package = Path(__file__).parent
+    packed = package / "_bundled" / folder
+    return packed if packed.is_dir() else package.parent / folder
+
+
+def write_atomically(contents: Mapping[Path, str | bytes]) -> None:
+    """Write every file beside its target first, so that a failure leaves earlier output as it was."""
+    staged: dict[Path, Path] = {}
+    target = None
+    try:
+        for target, content in contents.items():
+            if target.is_dir():
+                raise IsADirectoryError(0, "It is a folder")
+            target.parent.mkdir(parents=True, exist_ok=True)
+            staged[target] = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+            staged[target].write_bytes(content.encode() if isinstance(content, str) else content)
+        for target, temporary in staged.items():
+            temporary.replace(target)
+    except OSError as error:
+        raise InputError(Problem(f"cannot be written: {error.strerror}.", file=str(target))) from error
+    finally:
+        for temporary in staged.values():
+            temporary.unlink(missing_ok=True)

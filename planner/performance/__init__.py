@@ -1,0 +1,1 @@
+"""Memory and speed of one model replica. Pure numpy: no money and no solver."""

@@ -1,0 +1,1 @@
+"""The types of cases and catalogs, and the loader that reads them."""

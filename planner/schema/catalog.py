@@ -1,0 +1,19 @@
+"""Everything that can be chosen."""
+
+from planner.schema.base import Record
+from planner.schema.hardware import Gpu, Part, Rule, Server, SharedCache
+from planner.schema.model_card import ModelCard
+from planner.schema.offers import Api, CloudGpu
+
+
+class Catalog(Record):
+    """Entries by id."""
+
+    gpus: dict[str, Gpu]
+    servers: dict[str, Server]
+    shared_caches: dict[str, SharedCache]
+    parts: dict[str, Part]
+    rules: dict[str, Rule]
+    cloud_gpus: dict[str, CloudGpu]
+    apis: dict[str, Api]
+    models: dict[str, ModelCard]
