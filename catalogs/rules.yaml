@@ -1,0 +1,138 @@
+# Sizing and cost rules that are one number each. The planner looks these up by id, so a case changes one by
+# overriding its value. See docs/catalogs.md.
+format: 1
+rules:
+  pue:
+    name: Power usage effectiveness
+    value: 1.36
+    source: https://intelligence.uptimeinstitute.com/resource/growing-pue-advantage-larger-data-centers
+    as_of: '2026-08-06'
+    basis: published
+    evidence: relayed
+    notes: The average of surveyed sites, weighted by capacity. The plain average is 1.52.
+
+  support-rate:
+    name: Hardware support, as a share of price, each year after the warranty
+    value: 0.1
+    source: >-
+      https://lenovopress.lenovo.com/lp2368-on-premise-vs-cloud-generative-ai-total-cost-of-ownership-2026-edition
+      | https://introl.com/blog/gpu-infrastructure-tco-model-5-year-enterprise-ai-deployment
+    as_of: '2026-02-04'
+    basis: estimate
+    evidence: mixed
+    estimated: [value]
+    notes: Studies assume from 5 to 12%.
+
+  warranty-years:
+    name: Years of warranty that come with hardware
+    value: 3
+    source: This project's judgement
+    as_of: '2026-12-25'
+    basis: estimate
+    evidence: none
+    estimated: [value]
+    notes: The usual term for a new server.
+
+  spares-rate:
+    name: Spare parts, as a share of price, each year
+    value: 0.04
+    source: https://www.cloudrift.ai/blog/the-true-cost-of-gpu-ownership
+    as_of: '2026-10-19'
+    basis: estimate
+    evidence: relayed
+    estimated: [value]
+    notes: One operator's allowance.
+
+  base-staff-fte:
+    name: Staff for any self-hosting, owned or rented
+    value: 0.5
+    source: This project's judgement
+    as_of: '2026-12-25'
+    basis: estimate
+    evidence: none
+    estimated: [value]
+
+  cluster-staff-fte:
+    name: Further staff for each site that is a cluster
+    value: 0.5
+    source: This project's judgement
+    as_of: '2026-12-25'
+    basis: estimate
+    evidence: none
+    estimated: [value]
+
+  staff-fte-per-node:
+    name: Further staff for each GPU server
+    value: 0.03
+    source: This project's judgement
+    as_of: '2026-12-25'
+    basis: estimate
+    evidence: none
+    estimated: [value]
+
+  cluster-nodes:
+    name: GPU servers from which a site is a cluster
+    value: 5
+    source: This project's judgement
+    as_of: '2026-12-25'
+    basis: estimate
+    evidence: none
+    estimated: [value]
+    notes: NVIDIA's smallest enterprise reference design has four.
+
+  cluster-management-servers:
+    name: Management servers of a cluster
+    value: 3
+    source: This project's judgement
+    as_of: '2026-12-25'
+    basis: estimate
+    evidence: none
+    estimated: [value]
+    notes: The fewest that keep Kubernetes running through one failure. NVIDIA's BasePOD has five.
+
+  model-store-tb:
+    name: Storage for model weights, TB
+    value: 4
+    source: This project's judgement
+    as_of: '2026-12-25'
+    basis: estimate
+    evidence: none
+    estimated: [value]
+
+  memory-kit-gb:
+    name: Step in which server memory is added, GB
+    value: 256
+    source: This project's judgement
+    as_of: '2026-12-25'
+    basis: estimate
+    evidence: none
+    estimated: [value]
+
+  engine-memory-gb-per-gpu:
+    name: Server memory that is not free for cache, GB for each GPU
+    value: 32
+    source: This project's judgement
+    as_of: '2026-12-25'
+    basis: estimate
+    evidence: none
+    estimated: [value]
+
+  api-output-tokens-per-s:
+    name: Output speed of an API offer that has no measurement, tokens a second
+    value: 87.15
+    source: Artificial Analysis (artificialanalysis.ai)
+    as_of: '2026-08-22'
+    basis: estimate
+    evidence: relayed
+    estimated: [value]
+    notes: The median of the 16 measured offers in apis.yaml.
+
+  api-first-token-s:
+    name: First-token time of an API offer that has no measurement, seconds
+    value: 1.0
+    source: This project's judgement
+    as_of: '2026-12-25'
+    basis: estimate
+    evidence: none
+    estimated: [value]
+    notes: The few measured offers took from 1.3 to 3.1 s.

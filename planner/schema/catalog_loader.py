@@ -1,0 +1,26 @@
+"""Reads the shipped catalogs and model cards."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from planner.files import bundled
+from planner.schema.catalog import Catalog
+
+# libyaml reads the shipped files ten times as fast, and comes with nearly every PyYAML.
+_Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
+@cache
+def shipped_catalog() -> Catalog:
+    """Everything in `catalogs/` and `models/`. It is shared, so do not change its mappings."""
+    kinds = [kind for kind in Catalog.model_fields if kind != "models"]
+    entries = {kind: _read(bundled("catalogs") / f"{kind}.yaml")[kind] for kind in kinds}
+    cards = [_read(path) for path in sorted(bundled("models").glob("*.yaml"))]
+    return Catalog.model_validate(entries | {"models": {card["id"]: card for card in cards}})
+
+
+def _read(path: Path) -> Any:
+    return yaml.load(path.read_bytes(), Loader=_Loader)
