@@ -95,6 +95,10 @@ class ModelCard(Sourced):
     vision_parameters: NonNegativeInt = 0
     """Held in memory, and not used by text."""
 
+    def __hash__(self) -> int:
+        """Cheap, and possible although `scores` is a dict: sizes are cached by card."""
+        return hash((self.id, self.attention_parameters))
+
     @property
     def embedding_parameters(self) -> int:
         return self.vocabulary * self.hidden_size * (1 if self.tied_embeddings else 2)

@@ -1,0 +1,20 @@
+id: Qwen/Qwen3-8B
+role: llm
+context_tokens: 40960
+licence: Apache 2.0
+commercial_use: true
+native_weights: bf16
+layers: 36
+hidden_size: 4096
+vocabulary: 151936
+attention:
+  - layers: 36
+    heads: 32
+    head_size: 128
+    kv_heads: 8
+attention_parameters: 1509949440
+dense_parameters: 5436116992
+source: aiconfigurator-core==0.12.0:model_configs/Qwen--Qwen3-8B_config.json |
+  Maicarons/artificial-analysis-leaderboards:data/2026-08-22/llms.json
+as_of: '2026-08-22'
+basis: published
