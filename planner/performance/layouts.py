@@ -1,0 +1,145 @@
+"""Which layouts and precisions an engine can serve, and which are worth offering."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import cast
+
+from planner.performance import memory
+from planner.performance.replica import Replica
+from planner.schema.hardware import Gpu
+from planner.schema.model_card import Kv, ModelCard, Weights
+
+_SIZES = (1, 2, 4, 8, 16, 32)
+_WIDEST_TP = 8
+_WIDEST_PCIE_TP = 4
+# A layout that cannot hold one sequence of this length serves nobody.
+_LEAST_CONTEXT_TOKENS = 4096
+
+
+def offered(
+    model: ModelCard,
+    gpu: Gpu,
+    *,
+    gpus_per_node: int,
+    multi_node: bool,
+    weights: Sequence[str],
+    kv: Sequence[str],
+) -> list[Replica]:
+    """The layouts worth pricing, smallest first within each precision. `weights` may hold "native"."""
+    cache_precision: Kv = "fp8" if "fp8" in kv and gpu.fp8_tflops else "bf16"
+    if cache_precision not in kv:
+        return []
+    found: list[Replica] = []
+    least_tokens = min(_LEAST_CONTEXT_TOKENS, model.context_tokens)
+    linked_gpus = 1 if gpu.link == "pcie" else gpu.link_domain_gpus
+    for precision in _precisions(model, gpu, weights):
+        longest = 0.0
+        for tp, pp, dp in _shapes(model, gpus_per_node, linked_gpus, multi_node):
+            if tp * pp > gpus_per_node and longest >= model.context_tokens:
+                break
+            ep = tp if dp else 1
+            replica = Replica(model, gpu, tp, pp, ep, dp, precision, cache_precision, None, gpus_per_node)
+            tokens = memory.longest_sequence_tokens(replica)
+            if tokens >= least_tokens:
+                found.append(replica)
+                if replica.gpus <= gpus_per_node:
+                    longest = max(longest, tokens)
+    return found
+
+
+def problem(replica: Replica) -> str | None:
+    """Why no engine can serve this, or None."""
+    model, gpu = replica.model, replica.gpu
+    if min(replica.tp, replica.pp, replica.ep) < 1:
+        return "tp, pp and ep must be at least 1."
+    if replica.pp > model.layers:
+        return f"{model.id} has {model.layers} layers, which is too few for pp {replica.pp}."
+    if not _heads_divide(model, replica.attention_tp):
+        return f"The attention heads of {model.id} cannot be divided among {replica.tp} GPUs."
+    if replica.ep > 1 and model.experts is None:
+        return f"{model.id} has no experts, so ep must be 1."
+    if replica.tp % replica.ep:
+        return f"ep {replica.ep} does not divide tp {replica.tp}."
+    if model.experts and replica.ep > model.experts.count:
+        return f"{model.id} has {model.experts.count} experts, which is too few for ep {replica.ep}."
+    if replica.weights == "nvfp4" and not _has_nvfp4(gpu):
+        return f"{gpu.name or 'This GPU'} has no NVFP4 hardware. Use fp8, mxfp4 or int4."
+    return _too_large(replica, 1)
+
+
+def sequence_problem(replica: Replica, tokens: float) -> str | None:
+    """Why a replica that can be served cannot take a sequence of this length, or None."""
+    if tokens > replica.model.context_tokens:
+        limit = f"the context of {replica.model.id}, which is {replica.model.context_tokens:,}"
+        return f"{tokens:,.0f} tokens are more than {limit}."
+    return _too_large(replica, tokens)
+
+
+def _too_large(replica: Replica, tokens: float) -> str | None:
+    if memory.longest_sequence_tokens(replica, memory.MOST_SHARE) >= tokens:
+        return None
+    weights_gb = memory.weight_bytes_per_gpu(replica) / 1e9
+    needs = f"the weights take {weights_gb:,.1f} GB"
+    if tokens > 1:
+        kept = memory.cache(replica.model, replica.kv, replica.attention_tp).sequence_bytes(tokens)
+        needs += f" and {tokens:,.0f} tokens of cache take {kept / replica.pp / 1e9:,.1f} GB"
+    room_gb = memory.MOST_SHARE * memory.gpu_bytes(replica.gpu) / 1e9
+    smallest = _smallest_that_holds(replica, tokens)
+    hint = (
+        f"The smallest layout that fits is {smallest.layout}."
+        if smallest
+        else "No layout up to 32 GPUs fits."
+    )
+    return f"Does not fit: on each GPU {needs}, of at most {room_gb:,.1f} GB. {hint}"
+
+
+def _smallest_that_holds(replica: Replica, tokens: float) -> Replica | None:
+    shapes = _shapes(replica.model, replica.gpus_per_node, _WIDEST_TP, multi_node=True)
+    layouts = (replace(replica, tp=tp, pp=pp, ep=tp if dp else 1, dp_attention=dp) for tp, pp, dp in shapes)
+    return next((each for each in layouts if memory.longest_sequence_tokens(each) >= tokens), None)
+
+
+def _precisions(model: ModelCard, gpu: Gpu, asked: Sequence[str]) -> list[Weights]:
+    # A GPU without FP8 hardware gets an FP8 checkpoint widened to 16 bits.
+    native = "bf16" if model.native_weights == "fp8" and not gpu.fp8_tflops else model.native_weights
+    hardware = {"fp8": bool(gpu.fp8_tflops), "nvfp4": _has_nvfp4(gpu)}
+    names = dict.fromkeys(native if each == "native" else cast(Weights, each) for each in asked)
+    return [each for each in names if hardware.get(each, True) and memory.BITS[each] <= memory.BITS[native]]
+
+
+def _has_nvfp4(gpu: Gpu) -> bool:
+    return bool(gpu.fp4_tflops) and gpu.vendor.casefold() == "nvidia"
+
+
+def _heads_divide(model: ModelCard, tp: int) -> bool:
+    """KV heads are either dealt out evenly or copied evenly. An index is never split."""
+    return all(
+        group.heads % tp == 0 and ((group.kv_heads or 1) % tp == 0 or tp % (group.kv_heads or 1) == 0)
+        for group in model.attention
+        if group.kind != "index"
+    )
+
+
+@lru_cache(maxsize=4096)
+def _shapes(
+    model: ModelCard, gpus_per_node: int, linked_gpus: int, multi_node: bool
+) -> tuple[tuple[int, int, bool], ...]:
+    """Each as tp, pp and dp_attention, by rising size."""
+    shapes = []
+    # Eight GPUs that meet over PCIe spend more time in all-reduce than they gain, so they form a pipeline.
+    widest = min(gpus_per_node, _WIDEST_TP if linked_gpus >= _WIDEST_TP else _WIDEST_PCIE_TP)
+    for gpus in _SIZES:
+        if gpus > gpus_per_node and (not multi_node or gpus % gpus_per_node):
+            break
+        tp = max(size for size in _SIZES if size <= min(gpus, widest) and _heads_divide(model, size))
+        if gpus // tp <= model.layers:
+            shapes.append((tp, gpus // tp, False))
+        # Data-parallel attention pays where tensor parallelism would copy the cache, and needs fast links.
+        copies_cache = (
+            memory.cache(model, tp=gpus).bytes_per_token * gpus > memory.cache(model).bytes_per_token
+        )
+        fast = linked_gpus >= min(gpus, _WIDEST_TP)
+        if model.experts and gpus >= 4 and copies_cache and fast and model.experts.count % gpus == 0:
+            shapes.append((gpus, 1, True))
+    return tuple(shapes)

@@ -1,0 +1,119 @@
+"""Bytes of weights and of cache. Plain arithmetic on a card, with no fitted constant."""
+
+from functools import lru_cache
+from math import ceil
+from typing import NamedTuple
+
+from planner.performance.replica import Replica
+from planner.schema.hardware import Gpu
+from planner.schema.model_card import Attention, Kv, ModelCard, Weights
+
+# Four-bit formats carry a scale for every 16 or 32 weights.
+BYTES_PER_WEIGHT = {"bf16": 2.0, "fp8": 1.0, "nvfp4": 4.5 / 8, "mxfp4": 4.25 / 8, "int4": 4.5 / 8}
+BITS = {"bf16": 16, "fp8": 8, "nvfp4": 4, "mxfp4": 4, "int4": 4}
+
+USABLE_SHARE = 0.9
+"""Of a GPU's memory, as engines take by default."""
+WORKSPACE_SHARE = 0.02
+"""Of a GPU's memory: activations and buffers, which come out of the usable share."""
+MOST_SHARE = 0.97
+"""Of a GPU's memory: what weights and cache can have when an operator gives the engine all there is."""
+
+_GDDR_BELOW_GB_PER_S = 1800
+
+
+def has_gddr(gpu: Gpu) -> bool:
+    return gpu.memory_gb_per_s < _GDDR_BELOW_GB_PER_S
+
+
+def gpu_bytes(gpu: Gpu) -> float:
+    if gpu.memory_mib:
+        return gpu.memory_mib * 2**20
+    # A marketed "GB" is a GiB. Error correction takes a sixteenth of GDDR; the driver keeps a little HBM.
+    return gpu.memory_gb * 2**30 * (15 / 16 if has_gddr(gpu) else 0.99)
+
+
+def other_weights(model: ModelCard, weights: Weights) -> Weights:
+    """The precision of attention and dense layers. Four-bit copies of a mixture leave them wider."""
+    if model.experts is None or BITS[weights] > 4:
+        return (model.native_other_weights or weights) if weights == model.native_weights else weights
+    return model.native_other_weights or ("fp8" if weights != model.native_weights else weights)
+
+
+class WeightBytes(NamedTuple):
+    dense: float
+    """Attention and dense layers."""
+    experts: float
+    tables: float
+    """Embeddings and the vision encoder, which stay at 16 bits."""
+
+
+@lru_cache(maxsize=4096)
+def weight_bytes(model: ModelCard, weights: Weights) -> WeightBytes:
+    dense = model.attention_parameters + model.dense_parameters
+    return WeightBytes(
+        dense * BYTES_PER_WEIGHT[other_weights(model, weights)],
+        (model.experts.parameters if model.experts else 0) * BYTES_PER_WEIGHT[weights],
+        2.0 * (model.embedding_parameters + model.vision_parameters),
+    )
+
+
+def weight_bytes_per_gpu(replica: Replica) -> float:
+    dense, experts, tables = weight_bytes(replica.model, replica.weights)
+    return ((dense + tables) / replica.attention_tp + experts / replica.tp) / replica.pp
+
+
+def cache_room_per_gpu(replica: Replica, share: float = USABLE_SHARE - WORKSPACE_SHARE) -> float:
+    """Bytes that the weights leave. Negative if they do not fit."""
+    return share * gpu_bytes(replica.gpu) - weight_bytes_per_gpu(replica)
+
+
+class Cache(NamedTuple):
+    """What one sequence keeps."""
+
+    bytes_per_token: float
+    """In the layers whose cache keeps growing."""
+    window_bytes_per_token: float
+    window_tokens: float
+    state_bytes: float
+
+    def sequence_bytes(self, tokens: float) -> float:
+        windowed = min(tokens, self.window_tokens) * self.window_bytes_per_token
+        return tokens * self.bytes_per_token + windowed + self.state_bytes
+
+    def tokens_within(self, room_bytes: float) -> float:
+        """The longest sequence that fits."""
+        room_bytes -= self.state_bytes
+        early_rate = self.bytes_per_token + self.window_bytes_per_token
+        if room_bytes < early_rate * self.window_tokens or room_bytes < 0:
+            return room_bytes / early_rate if room_bytes > 0 else 0.0
+        late_bytes = room_bytes - self.window_bytes_per_token * self.window_tokens
+        return late_bytes / self.bytes_per_token if self.bytes_per_token else float("inf")
+
+
+def token_bytes(group: Attention, kv: Kv, tp: int) -> float:
+    """What one token adds to these layers on one GPU. A KV head or a latent vector is never split."""
+    values = {
+        "grouped": 2 * ceil((group.kv_heads or 0) / tp) * group.head_size,
+        "latent": group.latent_size or 0,
+        "index": group.head_size,
+    }.get(group.kind, 0)
+    entry_bytes = 2 * values if kv == "bf16" else group.fp8_entry_bytes or values
+    return group.layers * entry_bytes / group.compression
+
+
+@lru_cache(maxsize=4096)
+def cache(model: ModelCard, kv: Kv = "bf16", tp: int = 1) -> Cache:
+    """On each of `tp` GPUs that share the attention, over all layers. With `tp` 1 it is one whole copy."""
+    return Cache(
+        sum(token_bytes(group, kv, tp) for group in model.attention if not group.window_tokens),
+        sum(token_bytes(group, kv, tp) for group in model.attention if group.window_tokens),
+        max(group.window_tokens or 0 for group in model.attention),
+        sum(group.layers * (group.state_bytes or 0) for group in model.attention) / tp,
+    )
+
+
+def longest_sequence_tokens(replica: Replica, share: float = USABLE_SHARE - WORKSPACE_SHARE) -> float:
+    """That fits in memory, whatever the model's own limit."""
+    kept = cache(replica.model, replica.kv, replica.attention_tp)
+    return kept.tokens_within(cache_room_per_gpu(replica, share) * replica.pp)

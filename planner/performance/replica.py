@@ -1,0 +1,50 @@
+"""One copy of a model on its GPUs."""
+
+from dataclasses import dataclass
+
+from planner.schema.hardware import Gpu
+from planner.schema.model_card import Kv, ModelCard, Weights
+
+ENGINES = ("vllm", "sglang", "trtllm", "atom")
+_ENGINE_SPELLINGS = {"tensorrtllm": "trtllm", "tensorrt": "trtllm", "trt": "trtllm"}
+
+
+def known_engine(name: str | None) -> str | None:
+    """One of ENGINES however it is spelt, or None for the default."""
+    key = "".join(filter(str.isalnum, (name or "").casefold()))
+    return key if key in ENGINES else _ENGINE_SPELLINGS.get(key)
+
+
+@dataclass(frozen=True, slots=True)
+class Replica:
+    model: ModelCard
+    gpu: Gpu
+    tp: int = 1
+    """GPUs that share each layer. With `dp_attention`, the width of that group."""
+    pp: int = 1
+    """Pipeline stages."""
+    ep: int = 1
+    """Parts of the `tp` group among which whole experts are dealt out."""
+    dp_attention: bool = False
+    """Each GPU of the group has its own sequences, and only the experts are shared."""
+    weights: Weights = "bf16"
+    kv: Kv = "bf16"
+    engine: str | None = None
+    """None, or a name that is not known, is the default: the middle of the measured engines."""
+    gpus_per_node: int = 8
+    fabric_gbps_per_gpu: float = 400
+
+    @property
+    def gpus(self) -> int:
+        return self.tp * self.pp
+
+    @property
+    def attention_tp(self) -> int:
+        """GPUs that share one sequence's attention, and the dense weights."""
+        return 1 if self.dp_attention else self.tp
+
+    @property
+    def layout(self) -> str:
+        """Such as `tp8`, `tp8 pp2` or `dp16 ep16`."""
+        first = f"dp{self.tp}" if self.dp_attention else f"tp{self.tp}"
+        return " ".join([first, *(f"{k}{n}" for k, n in (("ep", self.ep), ("pp", self.pp)) if n > 1)])

@@ -1,0 +1,145 @@
+"""The time of an engine step under continuous batching with chunked prefill, for many replicas at once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from planner.arrays import Columns, Floats
+from planner.performance.constants import Calibration
+from planner.performance.costs import costs_of
+from planner.performance.replica import Replica
+from planner.performance.work import work_of
+
+Amount = Floats | float
+
+
+@dataclass(frozen=True)
+class Replicas(Columns):
+    """Every method broadcasts its arguments against the replicas, and is for the whole replica."""
+
+    request_overhead_s: Floats
+    """The part of first-token time that is not spent on a GPU."""
+    chunk_tokens: Floats
+    """The most prompt tokens in one step."""
+    max_sequences: Floats
+    """The engine's cap on running sequences."""
+    kv_capacity_bytes: Floats
+    longest_sequence_tokens: Floats
+    """Of one sequence: the lesser of what fits and the model's context."""
+    burst_share: Floats
+    pp: Floats
+    dp: Floats
+    fixed_s: Floats
+    token_s: Floats
+    sequence_s: Floats
+    launch_s: Floats
+    dense_read_s: Floats
+    dense_token_s: Floats
+    expert_read_s: Floats
+    expert_token_s: Floats
+    routing_evenness: Floats
+    routing_rate: Floats
+    window_tokens: Floats
+    selected_tokens: Floats
+    full_decode_s: Floats
+    window_decode_s: Floats
+    selected_decode_s: Floats
+    full_prefill_s: Floats
+    window_prefill_s: Floats
+    selected_prefill_s: Floats
+    token_bytes: Floats
+    window_token_bytes: Floats
+    state_bytes: Floats
+    stored_token_bytes: Floats
+    stored_window_token_bytes: Floats
+    stored_state_bytes: Floats
+    pcie_bytes_per_s: Floats
+    restore_fixed_s: Floats
+    restore_efficiency: Floats
+
+    @classmethod
+    def of(cls, replicas: Sequence[Replica], calibration: Calibration) -> Self:
+        work = work_of(replicas)
+        return cls(**costs_of(work, calibration.constants.lookup(work)))
+
+    def step_s(
+        self,
+        decode_sequences: Amount,
+        decode_context_tokens: Amount,
+        prefill_tokens: Amount = 0,
+        prefill_context_tokens: Amount = 0,
+        prefill_sequences: Amount = 1,
+    ) -> Floats:
+        """The time between two tokens of a decoding sequence.
+
+        `prefill_context_tokens` is the mean position of the step's prompt tokens in their prompts.
+        `prefill_sequences` is the number of prompts that they come from: one prompt cannot be spread
+        over the GPUs of data-parallel attention, so more prompts make the same tokens quicker.
+        """
+        # A pipeline runs `pp` batches at once, and each passes through every stage between two tokens.
+        decoding = decode_sequences / self.pp
+        full_chunks = prefill_tokens * self.dp * self.pp / self.chunk_tokens
+        prompts = np.maximum(prefill_sequences, 1)
+        prefilling = prefill_tokens / np.minimum(np.maximum(prompts, full_chunks) / self.dp, self.pp).clip(1)
+        # The busiest GPU of data-parallel attention sets the pace.
+        own_decoding = np.maximum(decoding / self.dp, np.minimum(decoding, 1))
+        own_prefilling = prefilling / np.minimum(prompts, self.dp)
+        tokens, own_tokens = decoding + prefilling, own_decoding + own_prefilling
+
+        touched = 1 - (1 + self.routing_rate * tokens) ** -self.routing_evenness
+        gpu_s = (
+            self.fixed_s
+            + self.token_s * own_tokens
+            + _slower(self.dense_read_s, self.dense_token_s * own_tokens)
+            + _slower(self.expert_read_s * touched, self.expert_token_s * tokens)
+            + own_decoding * self._decode_attention_s(decode_context_tokens)
+            + own_prefilling * self._prefill_attention_s(prefill_context_tokens)
+        )
+        # A step with prompt tokens is launched kernel by kernel, which the CPU can do only so fast.
+        return _slower(gpu_s, self.launch_s * np.minimum(prefilling, 1))
+
+    def prefill_s(self, new_tokens: Amount, cached_tokens: Amount = 0) -> Floats:
+        """First-token time on an idle replica. A fully cached prompt still computes its last token."""
+        tokens = np.maximum(new_tokens, 1)
+        chunks = np.maximum(tokens * self.dp * self.pp / self.chunk_tokens, 1)
+        chunk_s = self.step_s(0, 0, tokens / chunks, cached_tokens + tokens / 2)
+        # The chunks of one prompt follow each other through a pipeline.
+        return self.request_overhead_s + chunk_s * (1 + (chunks - 1) / self.pp)
+
+    def sequence_bytes(self, tokens: Amount) -> Floats:
+        """Of `kv_capacity_bytes`, with the copies that tensor parallelism makes."""
+        windowed = np.minimum(tokens, self.window_tokens)
+        return tokens * self.token_bytes + windowed * self.window_token_bytes + self.state_bytes
+
+    def stored_bytes(self, tokens: Amount) -> Floats:
+        """One copy, as a cache tier keeps it."""
+        windowed = np.minimum(tokens, self.window_tokens) * self.stored_window_token_bytes
+        return tokens * self.stored_token_bytes + windowed + self.stored_state_bytes
+
+    def restore_s(self, tokens: Amount, link_gb_per_s: Amount) -> Floats:
+        """Bring a sequence's cache back. One copy crosses the link, and every GPU's copy its PCIe slot."""
+        link_s = self.stored_bytes(tokens) / (link_gb_per_s * 1e9)
+        pcie_s = self.sequence_bytes(tokens) / self.pcie_bytes_per_s
+        return self.restore_fixed_s + np.maximum(link_s, pcie_s / self.restore_efficiency)
+
+    def _decode_attention_s(self, context: Amount) -> Floats:
+        return (
+            self.sequence_s
+            + self.full_decode_s * context
+            + self.window_decode_s * np.minimum(context, self.window_tokens)
+            + self.selected_decode_s * np.minimum(context, self.selected_tokens)
+        )
+
+    def _prefill_attention_s(self, context: Amount) -> Floats:
+        return (
+            self.full_prefill_s * context
+            + self.window_prefill_s * np.minimum(context, self.window_tokens)
+            + self.selected_prefill_s * np.minimum(context, self.selected_tokens)
+        )
+
+
+def _slower(first_s: Floats, second_s: Floats) -> Floats:
+    """Two things that overlap, though not perfectly: a roofline with a rounded corner."""
+    return np.sqrt(first_s * first_s + second_s * second_s)

@@ -1,0 +1,141 @@
+"""What a replica has to do and what its hardware can do, before any fitted constant.
+
+Amounts are for one GPU of each pipeline stage, summed over the stages, because a token passes through them all.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from planner.arrays import Floats
+from planner.performance import memory
+from planner.performance.replica import ENGINES, Replica, known_engine
+from planner.schema.hardware import Gpu
+from planner.schema.model_card import Kv, ModelCard, Weights
+
+Work = dict[str, Floats]
+"""A column for each quantity, with a row for each replica."""
+
+REACHES = ("full", "window", "selected")
+TRAITS = (*ENGINES, "not_nvidia", "fp4_generation", "gddr")
+"""What a constant may depend on. Each is a column of ones and zeros."""
+
+_PCIE_5_GB_PER_S = 64
+
+
+def work_of(replicas: Sequence[Replica]) -> Work:
+    if not replicas:
+        raise ValueError("There must be at least one replica.")
+    parts = (
+        [_model_work(r.model, r.tp, r.attention_tp, r.weights, r.kv) for r in replicas],
+        [_hardware(r.gpu, r.tp, r.pp, r.gpus_per_node, r.fabric_gbps_per_gpu) for r in replicas],
+        [_layout(replica) for replica in replicas],
+    )
+    work: Work = {}
+    for rows in parts:
+        columns = np.array([tuple(row.values()) for row in rows], dtype=float).T.copy()
+        work |= dict(zip(rows[0], columns, strict=True))
+    return work
+
+
+def _layout(replica: Replica) -> dict[str, float]:
+    engine = known_engine(replica.engine)
+    return {
+        "tp": replica.tp,
+        "pp": replica.pp,
+        "ep": replica.ep,
+        "dp": replica.tp // replica.attention_tp,
+        "cache_room_bytes": memory.cache_room_per_gpu(replica),
+        "longest_sequence_tokens": min(memory.longest_sequence_tokens(replica), replica.model.context_tokens),
+        **{name: name == engine for name in ENGINES},
+    }
+
+
+@lru_cache(maxsize=4096)
+def _hardware(gpu: Gpu, tp: int, pp: int, gpus_per_node: int, fabric_gbps: float) -> dict[str, float]:
+    pcie_gb_per_s = _PCIE_5_GB_PER_S * 2.0 ** (min(gpu.pcie_gen, 6) - 5)
+    # A rack-wide NVLink domain joins its servers, so only smaller domains end at the server.
+    over_fabric = tp > gpus_per_node and not (gpu.link_domain_gpus > 8 and tp <= gpu.link_domain_gpus)
+    over_pcie = tp > 1 and (gpu.link == "pcie" or min(tp, gpus_per_node) > gpu.link_domain_gpus)
+    link_gb_per_s = gpu.link_gb_per_s
+    if over_pcie:
+        link_gb_per_s = min(link_gb_per_s, pcie_gb_per_s)
+    elif gpu.link == "mesh" and 1 < tp < gpu.link_domain_gpus:
+        link_gb_per_s *= (tp - 1) / (gpu.link_domain_gpus - 1)
+    return {
+        "memory_bytes_per_s": gpu.memory_gb_per_s * 1e9,
+        "bf16_flops": gpu.bf16_tflops * 1e12,
+        "fp8_flops": (gpu.fp8_tflops or 0) * 1e12,
+        "fp4_flops": (gpu.fp4_tflops or 0) * 1e12,
+        "watts": gpu.tdp_w or 0,
+        "link_bytes_per_s": link_gb_per_s * 1e9,
+        "pcie_bytes_per_s": pcie_gb_per_s * 1e9,
+        "fabric_bytes_per_s": max(fabric_gbps, 1) / 8 * 1e9,
+        "over_pcie": over_pcie,
+        "nodes_in_group": -(-tp // gpus_per_node) if over_fabric else 1,
+        "stages_over_fabric": tp * pp > gpus_per_node,
+        "not_nvidia": gpu.vendor.casefold() != "nvidia",
+        "fp4_generation": bool(gpu.fp4_tflops),
+        "gddr": memory.has_gddr(gpu),
+    }
+
+
+@lru_cache(maxsize=4096)
+def _model_work(model: ModelCard, tp: int, attention_tp: int, weights: Weights, kv: Kv) -> dict[str, float]:
+    stored = memory.weight_bytes(model, weights)
+    other = memory.other_weights(model, weights)
+    experts = model.experts
+    routed = experts.parameters if experts else 0
+    share = experts.active / experts.count if experts else 0
+    head = model.vocabulary * model.hidden_size * (model.role == "llm")
+    kept, whole = memory.cache(model, kv, attention_tp), memory.cache(model, kv)
+    return {
+        "layers": model.layers,
+        "hidden_size": model.hidden_size,
+        "vocabulary": model.vocabulary,
+        "dense_bytes": stored.dense / attention_tp,
+        "dense_flops": 2 * (model.attention_parameters + model.dense_parameters) / attention_tp,
+        "dense_bits": memory.BITS[other],
+        "dense_integer": other == "int4",
+        "head_parameters": head / attention_tp,
+        "expert_layers": experts.layers if experts else 0,
+        "expert_count": experts.count if experts else 0,
+        "expert_share": share,
+        "expert_bytes": stored.experts / tp,
+        "expert_flops": 2 * routed * share / tp,
+        "expert_bits": memory.BITS[weights],
+        "expert_integer": weights == "int4",
+        "kv_fp8": kv == "fp8",
+        **{f"kept_{name}": value for name, value in kept._asdict().items()},
+        **{f"whole_{name}": value for name, value in whole._asdict().items()},
+        **_attention_work(model, attention_tp, kv),
+    }
+
+
+def _attention_work(model: ModelCard, tp: int, kv: Kv) -> dict[str, float]:
+    """For each token of context within reach: bytes read, and FLOPs for one new token."""
+    amounts = ("bytes", "decode_flops", "prefill_flops", "tokens")
+    work = {f"{reach}_{amount}": 0.0 for reach in REACHES for amount in amounts}
+    work |= {f"{kind}_layers": 0.0 for kind in ("grouped", "latent", "index", "linear", "encoder")}
+    work |= {"state_flops": 0.0, "head_size": 0.0}
+    for group in model.attention:
+        work[f"{group.kind}_layers"] = min(work[f"{group.kind}_layers"] + group.layers, model.layers)
+        heads = group.heads if group.kind == "index" else group.heads / tp
+        per_value = 4 * group.layers * heads / group.compression
+        if group.kind == "linear":
+            work["state_flops"] += 2 * per_value * group.head_size**2
+            continue
+        reach = "window" if group.window_tokens else "selected" if group.selected_tokens else "full"
+        # Latent attention decodes on the latent vector itself, and so does its sparse form in prefill.
+        decode_size = group.latent_size or group.head_size
+        prefill_size = decode_size if group.selected_tokens else group.head_size
+        # An index only scores tokens. An encoder looks both ways.
+        per_value *= {"index": 0.5, "encoder": 2}.get(group.kind, 1)
+        work[f"{reach}_bytes"] += memory.token_bytes(group, kv, tp)
+        work[f"{reach}_decode_flops"] += per_value * decode_size
+        work[f"{reach}_prefill_flops"] += per_value * prefill_size
+        limit = group.window_tokens or group.selected_tokens or 0
+        work[f"{reach}_tokens"] = max(work[f"{reach}_tokens"], limit)
+        work["head_size"] = max(work["head_size"], group.head_size)
+    return work
