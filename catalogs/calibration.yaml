@@ -9,3 +9,8 @@ constants:
     activation_passes: 15, step_ms: 0.5, sequence_us: 10, launch_us: 400, request_ms: 15, restore_ms: 10,
     restore_efficiency: 0.5, burst_share: 0.1}
   factors: {}
+errors:
+  measured: {per_token: 0.15, first_token: 0.4, throughput: 0.15}
+  calibrated: {per_token: 0.25, first_token: 0.6, throughput: 0.25}
+  extrapolated: {per_token: 0.35, first_token: 0.7, throughput: 0.35}
+coverage: {gpus: [], attention: [], weights: [], context_tokens: 0, replica_gpus: 0}

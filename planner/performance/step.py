@@ -1,16 +1,17 @@
 """The time of an engine step under continuous batching with chunked prefill, for many replicas at once."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from planner.arrays import Columns, Floats
-from planner.performance.constants import Calibration
+from planner.performance.adjustment import SCALED
+from planner.performance.constants import Calibration, Constants
 from planner.performance.costs import costs_of
 from planner.performance.replica import Replica
-from planner.performance.work import work_of
+from planner.performance.work import Work, work_of
 
 Amount = Floats | float
 
@@ -61,8 +62,19 @@ class Replicas(Columns):
 
     @classmethod
     def of(cls, replicas: Sequence[Replica], calibration: Calibration) -> Self:
-        work = work_of(replicas)
-        return cls(**costs_of(work, calibration.constants.lookup(work)))
+        served, factors = calibration.adjusted(replicas)
+        return cls.of_work(work_of(served), calibration.constants).scaled(factors)
+
+    @classmethod
+    def of_work(cls, work: Work, constants: Constants) -> Self:
+        return cls(**costs_of(work, constants.lookup(work)))
+
+    def scaled(self, factors: Mapping[str, Amount]) -> Self:
+        """With the factors of an `adjustment.Factors` applied."""
+        costs = {
+            cost: getattr(self, cost) * factor for name, factor in factors.items() for cost in SCALED[name]
+        }
+        return replace(self, **costs)
 
     def step_s(
         self,
