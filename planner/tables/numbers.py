@@ -44,7 +44,7 @@ class Numbers:
     """NaN where the cell is blank or has a fault."""
     faults: dict[int, str]
     """Why a row's cell is not a number. A blank cell is not a fault."""
-    currencies: frozenset[str]
+    currencies: frozenset[str] = frozenset()
     """The currency signs and codes that stood beside the numbers."""
 
 
