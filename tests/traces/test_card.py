@@ -38,21 +38,25 @@ def test_a_skewed_length_is_not_called_fixed(trace_of):
     assert any("above its p95 of 10" in doubt for doubt in doubts(trace))
 
 
-def two_turns(conversations, interval_s):
-    """Each conversation sends 20 blocks, the first common to all, and later the same and 20 more."""
+def two_turns(conversations, interval_s, opening=()):
+    """Each conversation sends 20 blocks, and later the same and 20 more."""
     rng = np.random.default_rng(1)
     for each in range(conversations):
-        ids = [0, *range(each * 40 + 1, each * 40 + 40)]
+        ids = [*opening, *range(each * 40, each * 40 + 40)]
         for time_s, blocks in ((each, 20), (each + rng.exponential(interval_s), 40)):
             yield {"time_s": time_s, "in": blocks * 16, "out": 1, "hash_ids": ids[:blocks]}
 
 
 def test_reuse_recovers_the_process_that_made_the_log(trace_of):
     reuse = card_fields(trace_of(list(two_turns(3000, 200))))["reuse"]
-    # Just under 21 blocks of 60 are found, and a first turn finds only 1 of its 20.
+    assert (reuse["share"], reuse["cold"]) == ("33.3%", "50%")
+    assert float(reuse["interval"].removesuffix(" s")) == pytest.approx(200, rel=0.06)
+
+
+def test_a_call_that_finds_only_a_common_opening_is_cold(trace_of):
+    reuse = card_fields(trace_of(list(two_turns(100, 200, opening=[-1]))))["reuse"]
+    # 21 blocks of every 60 are found, but for the very first one.
     assert (reuse["share"], reuse["cold"]) == ("34.9%", "50%")
-    # One block in 21 is the common one, whose age is near zero.
-    assert float(reuse["interval"].removesuffix(" s")) == pytest.approx(200 * 20 / 21, rel=0.1)
 
 
 def test_the_printed_card_is_the_fields_under_any_file_name(cli, log, trace_of):
