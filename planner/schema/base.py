@@ -1,12 +1,21 @@
 """What every type of a case or catalog has in common."""
 
-from typing import Literal
+from collections.abc import Collection, Iterator
+from typing import Any, Literal, Self, get_args
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, ModelWrapValidatorHandler, ValidationError, model_validator
+from pydantic_core import InitErrorDetails, PydanticCustomError
+
+from planner.schema.faults import fault, folded, shown
+from planner.schema.words import Chosen, Several, Text
+from planner.text import did_you_mean
 
 
 class Record(BaseModel):
-    """Frozen, and strict about unknown keys. A docstring under a field is its description."""
+    """Frozen, and strict about unknown keys. A docstring under a field is its description.
+
+    Keys may come in any letter case, and a null is the same as no key.
+    """
 
     model_config = ConfigDict(
         frozen=True,
@@ -16,19 +25,68 @@ class Record(BaseModel):
         defer_build=True,
     )
 
+    @classmethod
+    def key_faults(cls, keys: Collection[str]) -> Iterator[PydanticCustomError]:
+        """Faults in the choice of keys. Unlike a model validator, this runs even when a value is bad."""
+        return iter(())
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _check_keys(cls, data: Any, handler: ModelWrapValidatorHandler[Self]) -> Self:
+        if not isinstance(data, dict):
+            return handler(data)
+        fields = cls.model_fields
+        given: dict[str, Any] = {}
+        meant: set[str] = set()
+        faults = []
+        for key, value in data.items():
+            name = key if key in fields else folded(str(key))
+            if name not in fields:
+                hint = did_you_mean(shown(name), fields.keys() - data.keys())
+                meant.update(each for each in fields if hint and f'"{each}"' in hint)
+                context = {"at": str(key), "hint": hint, "keys": ", ".join(fields)}
+                faults.append(PydanticCustomError("unknown_key", 'unknown key "{at}".', context))
+            elif name in given:
+                faults.append(fault(f'repeats "{name}".', "Keep one of the two.", at=key))
+            elif value is not None or cls._null_has_meaning(name):
+                given[name] = value
+        faults.extend(cls.key_faults(given.keys() | meant))
+        if not faults:
+            return handler(given)
+        errors: list[InitErrorDetails] = [{"type": each, "input": data} for each in faults]
+        try:
+            handler(given)
+        except ValidationError as error:
+            errors.extend(_details(error, misspelt=meant))
+        raise ValidationError.from_exception_data(cls.__name__, errors)
+
+    @classmethod
+    def _null_has_meaning(cls, name: str) -> bool:
+        field = cls.model_fields[name]
+        return field.default is not None and type(None) in get_args(field.annotation)
+
 
 class Sourced(Record):
     """A catalog entry, with where its figures come from."""
 
-    source: str = "the case file"
+    source: Text = "the case file"
     """Where the figures come from."""
-    as_of: str | None = None
+    as_of: Text | None = None
     """When they were true."""
-    basis: Literal["published", "street price", "estimate", "quote", "user"] = "user"
+    basis: Chosen[Literal["published", "street price", "estimate", "quote", "user"]] = "user"
     """What kind of figure the main one is."""
-    evidence: Literal["direct", "relayed", "mixed", "none"] = "direct"
+    evidence: Chosen[Literal["direct", "relayed", "mixed", "none"]] = "direct"
     """`relayed`: taken from third-party notes that cite the source, which was not opened."""
-    estimated: tuple[str, ...] = ()
+    estimated: Several[Text] = ()
     """Fields that are derived, borrowed or recalled."""
-    notes: str = ""
+    notes: Text = ""
     """Anything that a reader of the figures should know."""
+
+
+def _details(error: ValidationError, misspelt: set[str]) -> Iterator[InitErrorDetails]:
+    """The errors in a form that can be raised again. A misspelt key is not also called missing."""
+    for each in error.errors(include_url=False):
+        if each["type"] == "missing" and len(each["loc"]) == 1 and each["loc"][0] in misspelt:
+            continue
+        kind = PydanticCustomError(each["type"], each["msg"], each.get("ctx"))
+        yield {"type": kind, "loc": each["loc"], "input": each["input"]}

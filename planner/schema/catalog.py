@@ -1,6 +1,8 @@
 """Everything that can be chosen."""
 
-from planner.schema.base import Record
+from typing import get_args
+
+from planner.schema.base import Record, Sourced
 from planner.schema.hardware import Gpu, Part, Rule, Server, SharedCache
 from planner.schema.model_card import ModelCard
 from planner.schema.offers import Api, CloudGpu
@@ -17,3 +19,8 @@ class Catalog(Record):
     cloud_gpus: dict[str, CloudGpu]
     apis: dict[str, Api]
     models: dict[str, ModelCard]
+
+
+ENTRY_TYPES: dict[str, type[Sourced]] = {
+    kind: get_args(field.annotation)[1] for kind, field in Catalog.model_fields.items()
+}

@@ -8,9 +8,7 @@ import yaml
 
 from planner.files import bundled
 from planner.schema.catalog import Catalog
-
-# libyaml reads the shipped files ten times as fast, and comes with nearly every PyYAML.
-_Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+from planner.schema.document import Loader
 
 
 @cache
@@ -23,4 +21,4 @@ def shipped_catalog() -> Catalog:
 
 
 def _read(path: Path) -> Any:
-    return yaml.load(path.read_bytes(), Loader=_Loader)
+    return yaml.load(path.read_bytes(), Loader=Loader)

@@ -1,104 +1,146 @@
 """GPUs, servers and the parts of the supporting system."""
 
-from typing import Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import model_validator
 
 from planner.schema.base import Sourced
+from planner.schema.faults import fault
+from planner.schema.units import (
+    GIGABYTES,
+    NAMED_WATTS,
+    NUMBER,
+    NUMBER_OR_PERCENT,
+    TERABYTES,
+    Amount,
+    PositiveAmount,
+    PositiveWhole,
+    Price,
+    Whole,
+)
+from planner.schema.words import Chosen, GpuName, Name, Switch, Text, named
+
+Cooling = Literal["air", "liquid"]
+_Watts = Annotated[float, NAMED_WATTS]
+# No GPU or server draws under 20 W, so a smaller figure was meant in kW.
+_GpuWatts = Annotated[float, NAMED_WATTS.within(20, 1e7)]
+
+
+class Priced(Sourced):
+    """Something that is bought."""
+
+    name: Text = ""
+    """As the bill of materials shows it."""
+    price: Price
+    """Of one unit."""
+    price_low: Price | None = None
+    """The low end of the prices seen."""
+    price_high: Price | None = None
+    """The high end of the prices seen."""
+
+    @model_validator(mode="after")
+    def _price_within_its_range(self) -> Self:
+        _in_order(self, "price_low", "price")
+        _in_order(self, "price", "price_high")
+        return self
+
+
+def _in_order(entry: Sourced, lower: str, upper: str) -> None:
+    low, high = getattr(entry, lower), getattr(entry, upper)
+    if low is not None and high is not None and low > high:
+        raise fault(f"{lower}, {low:,.10g}, is above {upper}, {high:,.10g}.", "Change one of the two.")
 
 
 class Gpu(Sourced):
     """One GPU's specification. TFLOPS are dense."""
 
-    name: str = ""
-    vendor: str
-    status: Literal["shipping", "legacy", "announced", "small system"] = "shipping"
+    name: Text = ""
+    vendor: Annotated[Name, named("vendors")]
+    status: Chosen[Literal["shipping", "legacy", "announced", "small system"]] = "shipping"
     """Announced GPUs and small systems are chosen only when `allow.gpus` names them."""
-    memory_gb: PositiveFloat
+    memory_gb: Annotated[float, GIGABYTES.above(0)]
     """As marketed."""
-    memory_mib: PositiveFloat | None = None
+    memory_mib: PositiveAmount | None = None
     """As the driver reports it. Preferred when given."""
-    memory_gb_per_s: PositiveFloat
-    bf16_tflops: PositiveFloat
-    fp8_tflops: PositiveFloat | None = None
-    fp4_tflops: PositiveFloat | None = None
-    tdp_w: PositiveFloat | None = None
-    link: Literal["nvlink", "mesh", "pcie"] = "pcie"
+    memory_gb_per_s: PositiveAmount
+    bf16_tflops: PositiveAmount
+    fp8_tflops: PositiveAmount | None = None
+    fp4_tflops: PositiveAmount | None = None
+    tdp_w: _GpuWatts | None = None
+    link: Chosen[Literal["nvlink", "mesh", "pcie"]] = "pcie"
     """Between the GPUs of one domain. On a mesh, `link_gb_per_s` is the sum over all peers."""
-    link_gb_per_s: PositiveFloat = 32
+    link_gb_per_s: PositiveAmount = 32
     """One direction."""
-    link_domain_gpus: PositiveInt = 1
+    link_domain_gpus: PositiveWhole = 1
     """GPUs that the link joins. Wider layouts cross PCIe or the fabric."""
-    pcie_gen: PositiveInt = 5
+    pcie_gen: Annotated[int, NUMBER.within(3, 7)] = 5
 
 
-class Server(Sourced):
+class Server(Priced):
     """One priced class of GPU server."""
 
-    name: str = ""
-    examples: tuple[str, ...] = ()
+    examples: tuple[Text, ...] = ()
     """Products of this class."""
-    gpu: str
-    gpu_count: PositiveInt
-    price: NonNegativeFloat
+    gpu: GpuName
+    gpu_count: PositiveWhole
+    price: Price
     """Complete, with its GPUs, NICs and `memory_gb`."""
-    price_low: NonNegativeFloat | None = None
-    price_high: NonNegativeFloat | None = None
-    max_w: PositiveFloat
-    typical_w: NonNegativeFloat | None = None
+    max_w: _GpuWatts
+    typical_w: _Watts | None = None
     """While serving. Default: 0.76 of `max_w`."""
-    idle_w: NonNegativeFloat | None = None
+    idle_w: _Watts | None = None
     """Default: 0.18 of `max_w`."""
-    cooling: Literal["air", "liquid"] = "air"
-    rack_units: NonNegativeInt = 4
-    weight_kg: PositiveFloat | None = None
-    whole_rack: bool = False
+    cooling: Chosen[Cooling] = "air"
+    rack_units: Whole = 4
+    weight_kg: PositiveAmount | None = None
+    whole_rack: Switch = False
     """Comes in a rack of its own, with its power distribution."""
-    memory_gb: NonNegativeFloat = 0
+    memory_gb: Annotated[float, GIGABYTES] = 0
     """Server memory as sold."""
-    max_memory_gb: NonNegativeFloat = 0
-    scaleout_nics: NonNegativeInt = 0
+    max_memory_gb: Annotated[float, GIGABYTES] = 0
+    """With 0, no memory can be added."""
+    scaleout_nics: Whole = 0
     """NICs for replicas that span servers. With none, no replica can."""
-    scaleout_gbps: NonNegativeFloat = 400
+    scaleout_gbps: Amount = 400
     """Of each scale-out NIC."""
-    frontend_gbps: PositiveFloat = 400
+    frontend_gbps: PositiveAmount = 400
     """All front-end links together. Cached context is restored over them."""
 
+    @model_validator(mode="after")
+    def _within_its_maxima(self) -> Self:
+        for lower, upper in (("idle_w", "typical_w"), ("idle_w", "max_w"), ("typical_w", "max_w")):
+            _in_order(self, lower, upper)
+        if self.max_memory_gb:
+            _in_order(self, "memory_gb", "max_memory_gb")
+        return self
 
-class Part(Sourced):
+
+class Part(Priced):
     """A priced item or rate of the supporting system."""
 
-    name: str = ""
-    unit: str = "each"
+    unit: Text = "each"
     """What the price buys: `each`, `GB`, `TB`, `GPU-year`, `kW-month`, `kWh`, `FTE-year`."""
-    price: NonNegativeFloat
-    price_low: NonNegativeFloat | None = None
-    price_high: NonNegativeFloat | None = None
-    ports: NonNegativeInt = 0
-    rack_units: NonNegativeInt = 0
-    typical_w: NonNegativeFloat = 0
-    max_w: NonNegativeFloat = 0
-    capacity_kw: NonNegativeFloat = 0
+    ports: Whole = 0
+    rack_units: Whole = 0
+    typical_w: _Watts = 0
+    max_w: _Watts = 0
+    capacity_kw: Amount = 0
     """Of a power strip or cooling unit."""
 
 
-class SharedCache(Sourced):
+class SharedCache(Priced):
     """One unit of shared KV-cache storage, reached over the fabric."""
 
-    name: str = ""
-    price: NonNegativeFloat
-    price_low: NonNegativeFloat | None = None
-    price_high: NonNegativeFloat | None = None
-    capacity_tb: PositiveFloat
+    capacity_tb: Annotated[float, TERABYTES.above(0)]
     """Usable."""
-    read_gb_per_s: PositiveFloat
-    ports: PositiveInt = 2
-    rack_units: NonNegativeInt = 1
-    max_w: NonNegativeFloat = 0
+    read_gb_per_s: PositiveAmount
+    ports: PositiveWhole = 2
+    rack_units: Whole = 1
+    max_w: _Watts = 0
 
 
 class Rule(Sourced):
     """A sizing or cost rule that is one number."""
 
-    name: str = ""
-    value: NonNegativeFloat
+    name: Text = ""
+    value: Annotated[float, NUMBER_OR_PERCENT]

@@ -1,0 +1,79 @@
+"""Loads a case: reads it, applies settings, merges its catalog and checks all of it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from planner.decoding import read_text
+from planner.errors import InputError, Problem
+from planner.schema import consistency
+from planner.schema.case import Case, CaseSpec
+from planner.schema.catalog_loader import shipped_catalog
+from planner.schema.document import MAX_BYTES, Document, Node, from_data, parse
+from planner.schema.faults import folded
+from planner.schema.names import Names
+from planner.schema.overrides import Merger
+from planner.schema.problems import problem_at, refusal, validate
+from planner.schema.settings import apply_settings
+from planner.text import did_you_mean
+
+
+def load_case(path: Path | str, settings: Sequence[str] = ()) -> Case:
+    """Read and check a case file. Each setting is `PATH=VALUE`. Raises InputError with every problem."""
+    document = parse(read_text(path, MAX_BYTES), str(path))
+    return _checked(_without_templates(document), Path(path).absolute().parent, settings, document.problems)
+
+
+def case_from_dict(data: Mapping[str, Any], folder: Path = Path()) -> Case:
+    """Check a case that is given as a file would give it: a time is `"8 s"`, not `8`."""
+    return _checked(from_data(data), folder.absolute())
+
+
+def with_settings(case: Case, settings: Sequence[str]) -> Case:
+    """The case with further `PATH=VALUE` settings, checked again. The case file is not read again."""
+    if case.written is None:
+        raise ValueError("Only a case from load_case or case_from_dict takes settings.")
+    return _checked(case.written, case.folder, settings)
+
+
+def _without_templates(document: Document) -> Node:
+    """Drops top-level keys that are there only to hold anchors."""
+    root = document.root
+    if not isinstance(root.value, dict):
+        return root
+    keys = CaseSpec.model_fields
+    kept = {
+        key: node
+        for key, node in root.value.items()
+        if not key.startswith("x-") and (key not in document.templates or did_you_mean(key, keys))
+    }
+    return Node(kept, root.place)
+
+
+def _checked(root: Node, folder: Path, settings: Sequence[str] = (), found: Iterable[Problem] = ()) -> Case:
+    if not isinstance(root.value, dict):
+        cause = "is not a case: it has no keys such as workloads." if root.value else "is empty."
+        raise InputError(root.place.problem(cause, "`planner init` writes a case to start from."))
+    root, errors = apply_settings(root, settings)
+    problems = [*found, *(problem for error in errors for problem in error.problems)]
+    data = root.plain()
+
+    names = Names(shipped_catalog(), folder)
+    merger = Merger(shipped_catalog(), root, names, problems)
+    for key, value in data.items():
+        if folded(key) == "catalog":
+            merger.merge(value, source=Path(root.place.file or "the case").name)
+            data[key] = merger.overrides
+        elif folded(key) == "policy" and isinstance(value, dict):
+            names.add("privacy", value)
+    spec = validate(CaseSpec, data, root, problems, resolver=names.resolve)
+    catalog = merger.catalog()
+    problems += names.file_problems
+    if spec is not None:
+        problems += (problem_at(root, *each) for each in consistency.faults(spec, catalog, folder))
+    if spec is None or problems:
+        raise refusal(problems)
+
+    assumptions = tuple(f"{name}: {each}" for name, card in names.cards.items() for each in card.assumptions)
+    warnings = tuple(dict.fromkeys([*names.warnings, *consistency.warnings(spec, catalog)]))
+    return Case(spec, catalog, folder, assumptions, warnings, root)

@@ -1,0 +1,122 @@
+"""The names that a case may use, and their spelling in the catalog."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from planner.errors import InputError, Problem
+from planner.schema.case import DEFAULT_POLICY
+from planner.schema.catalog import Catalog
+from planner.schema.faults import fault, folded, shown
+from planner.schema.model_card import ModelCard
+from planner.schema.problems import read_record
+from planner.schema.words import suggestion
+
+_NOUNS = {
+    "gpus": "a GPU in the catalog",
+    "servers": "a server class in the catalog",
+    "cloud_gpus": "a cloud instance in the catalog",
+    "shared_caches": "a shared cache in the catalog",
+    "models": "a model in the catalog",
+    "providers": "a provider in the catalog",
+    "scales": "a scale on which any model has a score",
+    "privacy": "a privacy class",
+}
+_OTHERWISE = {
+    "models": "See `planner catalog models` and `planner catalog apis`, or give the path to a config.json.",
+    "providers": None,
+    "scales": None,
+    "privacy": None,
+}
+_CARD_SUFFIXES = (".yaml", ".yml")
+
+
+class Names:
+    """Resolves names while a case is validated, and reads the models that it names by path."""
+
+    def __init__(self, shipped: Catalog, folder: Path) -> None:
+        self.cards: dict[str, ModelCard] = {}
+        """Read from files, by the text that named them."""
+        self.file_problems: list[Problem] = []
+        self.warnings: list[str] = []
+        self._folder = folder
+        self._apis = shipped.apis
+        self._known: dict[str, dict[str, str]] = {}
+        self._hints: dict[tuple[str, str], str | None] = {}
+        for kind in Catalog.model_fields:
+            self.add(kind, getattr(shipped, kind))
+        apis = shipped.apis.values()
+        self.add("models", (api.model for api in apis))
+        self.add("providers", (each.provider for each in (*shipped.cloud_gpus.values(), *apis)))
+        self.add("vendors", (gpu.vendor for gpu in shipped.gpus.values()))
+        self.add("scales", (scale for each in (*shipped.models.values(), *apis) for scale in each.scores))
+        self.add("privacy", DEFAULT_POLICY)
+        for api in apis:
+            self.add_alias(api.api_name, api.model)
+
+    def add(self, kind: str, names: Iterable[str]) -> None:
+        """The first spelling of a name is the one that is kept."""
+        known = self._known.setdefault(kind, {})
+        for name in names:
+            known.setdefault(folded(name), name)
+
+    def add_alias(self, api_name: str, model: str) -> None:
+        self._known["models"].setdefault(folded(api_name), model)
+
+    def spelt(self, kind: str, name: str) -> str:
+        """The known spelling, or the name itself."""
+        return self._known[kind].get(folded(name), name)
+
+    def defining(self, kind: str, name: str) -> str:
+        """The resolver for catalog entries, which may bring new providers, scales and API models."""
+        if kind in ("providers", "vendors", "scales", "models"):
+            self.add(kind, [name])
+        return self.resolve(kind, name)
+
+    def resolve(self, kind: str, name: str) -> str:
+        """The resolver for the rest of a case."""
+        if kind == "models" and self.card_at(name):
+            return name
+        known = self._known[kind]
+        if folded(name) in known:
+            return known[folded(name)]
+        if kind == "models" and (api := self._apis.get(self.spelt("apis", name))):
+            if sum(each.model == api.model for each in self._apis.values()) > 1:
+                self.warnings.append(
+                    f'"{name}" is read as the model {api.model}, wherever it is served. '
+                    "To keep to one provider, use allow.providers."
+                )
+            return api.model
+        if kind == "models" and _is_path(name):
+            fix = f"Paths are relative to the folder of the case, {self._folder}."
+            raise fault(f'the model file "{shown(name)}" cannot be used.', None if self._file(name) else fix)
+        if (kind, name) not in self._hints:
+            otherwise = _OTHERWISE.get(kind, f"See `planner catalog {kind}`.")
+            self._hints[kind, name] = suggestion(name, dict.fromkeys(known.values()), otherwise)
+        raise fault(f'"{shown(name)}" is not {_NOUNS[kind]}.', self._hints[kind, name])
+
+    def card_at(self, name: str) -> ModelCard | None:
+        """The model that a path names. A name in the catalog is never taken for a path."""
+        if name in self.cards or folded(name) in self._known["models"] or not (path := self._file(name)):
+            return self.cards.get(name)
+        # Imported here, because few cases need it and it is built on this package.
+        from planner.architecture import card_from_config
+
+        try:
+            is_card = path.suffix.casefold() in _CARD_SUFFIXES
+            card = read_record(ModelCard, path) if is_card else card_from_config(path)
+        except InputError as error:
+            self.file_problems.extend(error.problems)
+            return None
+        self.cards[name] = card.model_copy(update={"id": name})
+        return self.cards[name]
+
+    def _file(self, name: str) -> Path | None:
+        try:
+            path = self._folder / Path(name.replace("\\", "/")).expanduser()
+            return next((each for each in (path, path / "config.json") if each.is_file()), None)
+        except (OSError, ValueError, RuntimeError):
+            return None
+
+
+def _is_path(name: str) -> bool:
+    return name.casefold().endswith((".json", *_CARD_SUFFIXES)) or name.startswith((".", "/", "~"))
