@@ -55,25 +55,40 @@ def problem(replica: Replica) -> str | None:
         return "tp, pp and ep must be at least 1."
     if replica.pp > model.layers:
         return f"{model.id} has {model.layers} layers, which is too few for pp {replica.pp}."
-    if not _heads_divide(model, replica.attention_tp):
-        return f"The attention heads of {model.id} cannot be divided among {replica.tp} GPUs."
+    if cause := heads_problem(model, replica.attention_tp):
+        return cause
     if replica.ep > 1 and model.experts is None:
         return f"{model.id} has no experts, so ep must be 1."
     if replica.tp % replica.ep:
         return f"ep {replica.ep} does not divide tp {replica.tp}."
     if model.experts and replica.ep > model.experts.count:
         return f"{model.id} has {model.experts.count} experts, which is too few for ep {replica.ep}."
-    if replica.weights == "nvfp4" and not _has_nvfp4(gpu):
+    if replica.weights == "nvfp4" and not has_nvfp4(gpu):
         return f"{gpu.name or 'This GPU'} has no NVFP4 hardware. Use fp8, mxfp4 or int4."
     return _too_large(replica, 1)
 
 
 def sequence_problem(replica: Replica, tokens: float) -> str | None:
     """Why a replica that can be served cannot take a sequence of this length, or None."""
-    if tokens > replica.model.context_tokens:
-        limit = f"the context of {replica.model.id}, which is {replica.model.context_tokens:,}"
-        return f"{tokens:,.0f} tokens are more than {limit}."
-    return _too_large(replica, tokens)
+    return context_problem(replica.model, tokens) or _too_large(replica, tokens)
+
+
+def token_limit(replica: Replica) -> float:
+    """The longest sequence that has no `sequence_problem`."""
+    return min(replica.model.context_tokens, memory.longest_sequence_tokens(replica, memory.MOST_SHARE))
+
+
+def context_problem(model: ModelCard, tokens: float) -> str | None:
+    if tokens <= model.context_tokens:
+        return None
+    return f"{tokens:,.0f} tokens are more than the context of {model.id}, which is {model.context_tokens:,}."
+
+
+def heads_problem(model: ModelCard, tp: int) -> str | None:
+    if _heads_divide(model, tp):
+        return None
+    sizes = ", ".join(str(size) for size in _SIZES if _heads_divide(model, size))
+    return f"The attention heads of {model.id} cannot be divided among {tp} GPUs. Use tp {sizes}."
 
 
 def _too_large(replica: Replica, tokens: float) -> str | None:
@@ -103,12 +118,12 @@ def _smallest_that_holds(replica: Replica, tokens: float) -> Replica | None:
 def _precisions(model: ModelCard, gpu: Gpu, asked: Sequence[str]) -> list[Weights]:
     # A GPU without FP8 hardware gets an FP8 checkpoint widened to 16 bits.
     native = "bf16" if model.native_weights == "fp8" and not gpu.fp8_tflops else model.native_weights
-    hardware = {"fp8": bool(gpu.fp8_tflops), "nvfp4": _has_nvfp4(gpu)}
+    hardware = {"fp8": bool(gpu.fp8_tflops), "nvfp4": has_nvfp4(gpu)}
     names = dict.fromkeys(native if each == "native" else cast(Weights, each) for each in asked)
     return [each for each in names if hardware.get(each, True) and memory.BITS[each] <= memory.BITS[native]]
 
 
-def _has_nvfp4(gpu: Gpu) -> bool:
+def has_nvfp4(gpu: Gpu) -> bool:
     return bool(gpu.fp4_tflops) and gpu.vendor.casefold() == "nvidia"
 
 

@@ -15,6 +15,11 @@ def known_engine(name: str | None) -> str | None:
     return key if key in ENGINES else _ENGINE_SPELLINGS.get(key)
 
 
+def default_kv(weights: Weights, engine: str | None) -> Kv:
+    """NVIDIA's quantised checkpoints declare an FP8 cache. At FP8 it is TensorRT-LLM that runs those."""
+    return "fp8" if weights == "nvfp4" or (weights == "fp8" and known_engine(engine) == "trtllm") else "bf16"
+
+
 @dataclass(frozen=True, slots=True)
 class Replica:
     model: ModelCard

@@ -1,0 +1,134 @@
+"""`planner predict`: the speed of one replica, for each row of a table or for one point."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from planner.cli.options import echo_json, json_option, warn
+from planner.errors import InputError, Problem
+from planner.files import write_atomically
+from planner.text import printable
+
+if TYPE_CHECKING:
+    from planner.performance.constants import Calibration
+    from planner.prediction.points import Points
+    from planner.tables import Table
+
+_MOST_WARNINGS = 10
+_LABELS = {"ttft_ms": "First token", "tpot_ms": "Time per token", "output_tps": "Throughput"}
+
+
+@click.command("predict")
+@click.argument("points_file", metavar="[POINTS.csv]", required=False, type=click.Path(path_type=Path))
+@click.option("--out", type=click.Path(path_type=Path), help="Write the rows with their predictions here.")
+@click.option("--model", help="An id, or the path of a config.json or a card.")
+@click.option("--gpu", help="An id from `planner catalog gpus`.")
+@click.option("--tp", metavar="N", help="Tensor-parallel GPUs. Default: 1.")
+@click.option("--pp", metavar="N", help="Pipeline stages. Default: 1.")
+@click.option("--ep", metavar="N", help="Expert-parallel parts. Default: 1.")
+@click.option("--dp-attention", flag_value="true", help="Data-parallel attention across the --tp GPUs.")
+@click.option("--weights", help="bf16, fp8, nvfp4, mxfp4 or int4. Default: the checkpoint's.")
+@click.option("--kv", help="bf16 or fp8. Default: the engine's.")
+@click.option("--engine", help="vllm, sglang, trtllm or atom. Default: the middle of these.")
+@click.option("--concurrency", metavar="N", help="Clients that each wait for an answer. Default: saturated.")
+@click.option("--input-tokens", metavar="N", help="Mean prompt length.")
+@click.option("--output-tokens", metavar="N", help="Mean answer length.")
+@click.option("--calibration", type=click.Path(path_type=Path), help="A file from `planner calibrate`.")
+@json_option
+def command(
+    points_file: Path | None, out: Path | None, calibration: Path | None, as_json: bool, **point: str | None
+) -> None:
+    """Predict the speed of one replica under a fixed number of clients.
+
+    Give a CSV file whose columns are named like the flags, or give one point by the flags.
+    """
+    from planner.performance.constants import load_calibration, shipped_calibration
+    from planner.prediction import results
+    from planner.prediction.points import COLUMNS, read_measured, read_points
+    from planner.tables import read_table
+
+    flags = {name: value for name, value in point.items() if value is not None}
+    if points_file and flags:
+        raise InputError(
+            f"{_flag(next(iter(flags)))} describes a single point. Give a file or flags, not both."
+        )
+    constants = load_calibration(calibration) if calibration else shipped_calibration()
+    table = read_table(points_file, COLUMNS) if points_file else _table_of(flags)
+    points = read_points(table, points_file.parent if points_file else Path())
+    if not len(table):
+        raise InputError(Problem("has no rows below its header.", table.file, table.header_line))
+    if points.problems and not points_file:
+        raise InputError(points.problems[0])
+    predicted = results.for_every_row(points.predict(constants), points, len(table))
+    columns = results.result_columns(table, points, predicted)
+    errors = results.error_summary(predicted, read_measured(table))
+    if out:
+        write_atomically({out: results.csv_text(columns)})
+    _warn(table, points)
+
+    if not points_file:
+        _show_point({name: cells[0] for name, cells in columns[-4:]}, points, constants, as_json)
+    elif as_json:
+        rows = [
+            dict(zip(dict(columns), row, strict=True)) for row in zip(*dict(columns).values(), strict=True)
+        ]
+        echo_json({"rows": len(table), "predicted": len(points.rows), "errors": errors, "points": rows})
+    else:
+        if not out:
+            click.echo(printable(results.csv_text(columns)), nl=False)
+        click.echo(f"Predicted {len(points.rows):,} of {len(table):,} rows.", err=not out)
+        for name, each in errors.items():
+            spread = f"median error {each['median']:.1%}, 90th percentile {each['p90']:.1%}"
+            click.echo(f"{_LABELS[name]} ({name}): {spread}, on {each['rows']:,} measured rows.", err=not out)
+
+
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def _table_of(flags: dict[str, str]) -> "Table":
+    from pydantic_core import PydanticCustomError
+
+    from planner.prediction.points import COLUMNS, REQUIRED
+    from planner.prediction.results import one_row_text
+    from planner.schema.units import TOKENS
+    from planner.tables import parse_table
+
+    if missing := [_flag(name) for name in REQUIRED if not flags.get(name, "").strip()]:
+        raise InputError(f"Give a CSV file of points, or one point. That needs {', '.join(missing)}.")
+    for name in ("input_tokens", "output_tokens"):
+        try:
+            flags = flags | {name: f"{TOKENS.read(flags[name]):.12g}"}
+        except PydanticCustomError as error:
+            raise InputError(f"{_flag(name)}: {error}") from None
+    return parse_table(one_row_text(flags), "the flags", COLUMNS)
+
+
+def _warn(table: "Table", points: "Points") -> None:
+    from planner.performance.replica import known_engine
+
+    for row, cause in list(points.problems.items())[:_MOST_WARNINGS]:
+        warn(str(table.problem(row, None, cause)))
+    if len(points.problems) > _MOST_WARNINGS:
+        warn(f"{len(points.problems) - _MOST_WARNINGS:,} more rows have a problem.")
+    unknown = {each.engine for each in points.replicas if each.engine and not known_engine(each.engine)}
+    for engine in sorted(unknown)[:_MOST_WARNINGS]:
+        warn(f'The engine "{engine}" is not known, so the default is used.')
+
+
+def _show_point(result: dict[str, Any], points: "Points", constants: "Calibration", as_json: bool) -> None:
+    replica = points.replicas[0]
+    trust = constants.confidence(replica, points.input_tokens[0] + points.output_tokens[0])
+    if as_json:
+        echo_json(result | {"weights": replica.weights, "kv": replica.kv} | trust._asdict())
+        return
+    setup = f"{replica.gpus} x {replica.gpu.name}, {replica.layout}, {replica.weights} weights, {replica.kv} cache"
+    lines = [
+        printable(f"{replica.model.id} on {setup}"),
+        f"  First token     {result['predicted_ttft_ms']:>10,.1f} ms        +/- {trust.first_token_error:.0%}",
+        f"  Time per token  {result['predicted_tpot_ms']:>10,.1f} ms        +/- {trust.per_token_error:.0%}",
+        f"  Throughput      {result['predicted_output_tps']:>10,.1f} tokens/s  +/- {trust.throughput_error:.0%}",
+        f"These are means, and {trust.basis}. Four measurements in five fall within such a range.",
+    ]
+    click.echo("\n".join(lines))

@@ -1,0 +1,68 @@
+"""Predictions beside the rows that they came from, and their errors where a row was measured."""
+
+import csv
+import io
+import re
+from typing import Any
+
+import numpy as np
+
+from planner.arrays import Floats
+from planner.performance.closed import Means
+from planner.prediction.points import MEASURED, Points
+from planner.tables import Table, column_key
+from planner.text import spreadsheet_text
+
+ADDED = (*(f"predicted_{name}" for name in MEASURED), "problem")
+_SIGNED_NUMBER = re.compile(r"[+-][\d.,]*")
+
+
+def for_every_row(predicted: Means, points: Points, rows: int) -> Means:
+    """NaN in the rows that have a problem."""
+    spread = np.full((len(predicted), rows), np.nan)
+    spread[:, points.rows] = predicted
+    return Means(*spread)
+
+
+def relative_errors(predicted: Floats, measured: Floats) -> Floats:
+    """Absolute, for the measured entries. One that has no prediction counts as 100%."""
+    return np.nan_to_num(np.abs(predicted / measured - 1), nan=1)[~np.isnan(measured)]
+
+
+def error_summary(predicted: Means, measured: Means) -> dict[str, dict[str, float]]:
+    errors = zip(MEASURED, map(relative_errors, predicted, measured), strict=True)
+    return {
+        name: {"rows": len(each), "median": float(np.median(each)), "p90": float(np.percentile(each, 90))}
+        for name, each in errors
+        if len(each)
+    }
+
+
+def result_columns(table: Table, points: Points, predicted: Means) -> list[tuple[str, list[Any]]]:
+    """The table's own columns, less the results of an earlier run, and then ours."""
+    ours = set(map(column_key, ADDED))
+    columns = zip(table.names, table.columns, strict=True)
+    kept = [(name, cells.tolist()) for name, cells in columns if column_key(name) not in ours]
+    added: list[list[Any]] = [
+        [None if value != value else float(f"{value:.6g}") for value in (column * units).tolist()]
+        for column, units in zip(predicted, MEASURED.values(), strict=True)
+    ]
+    added.append([points.problems.get(row) for row in range(len(table))])
+    return [*kept, *zip(ADDED, added, strict=True)]
+
+
+def csv_text(columns: list[tuple[str, list[Any]]]) -> str:
+    text = io.StringIO()
+    rows = zip(*(map(_safe, (name, *cells)) for name, cells in columns), strict=True)
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()
+
+
+def _safe(cell: Any) -> Any:
+    return spreadsheet_text(cell) if isinstance(cell, str) and not _SIGNED_NUMBER.fullmatch(cell) else cell
+
+
+def one_row_text(cells: dict[str, str]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([cells.keys(), cells.values()])
+    return text.getvalue()
