@@ -42,7 +42,7 @@ class Record(BaseModel):
         for key, value in data.items():
             name = key if key in fields else folded(str(key))
             if name not in fields:
-                hint = did_you_mean(shown(name), fields.keys() - data.keys())
+                hint = _likely_key(shown(name), [each for each in fields if each not in data])
                 meant.update(each for each in fields if hint and f'"{each}"' in hint)
                 context = {"at": str(key), "hint": hint, "keys": ", ".join(fields)}
                 faults.append(PydanticCustomError("unknown_key", 'unknown key "{at}".', context))
@@ -81,6 +81,12 @@ class Sourced(Record):
     """Fields that are derived, borrowed or recalled."""
     notes: Text = ""
     """Anything that a reader of the figures should know."""
+
+
+def _likely_key(name: str, unused: list[str]) -> str | None:
+    """Also finds `discount_rate` from `discont`, by comparing only as much as was typed."""
+    starts = (each for each in unused if len(name) > 3 and did_you_mean(name, [each[: len(name) + 1]]))
+    return did_you_mean(name, unused) or next((f'Did you mean "{each}"?' for each in starts), None)
 
 
 def _details(error: ValidationError, misspelt: set[str]) -> Iterator[InitErrorDetails]:

@@ -46,9 +46,11 @@ class Names:
             self.add(kind, getattr(shipped, kind))
         apis = shipped.apis.values()
         self.add("models", (api.model for api in apis))
-        self.add("providers", (each.provider for each in (*shipped.cloud_gpus.values(), *apis)))
+        self.add("providers", (offer.provider for offer in shipped.cloud_gpus.values()))
+        self.add("providers", (api.provider for api in apis))
         self.add("vendors", (gpu.vendor for gpu in shipped.gpus.values()))
-        self.add("scales", (scale for each in (*shipped.models.values(), *apis) for scale in each.scores))
+        self.add("scales", (scale for card in shipped.models.values() for scale in card.scores))
+        self.add("scales", (scale for api in apis for scale in api.scores))
         self.add("privacy", DEFAULT_POLICY)
         for api in apis:
             self.add_alias(api.api_name, api.model)
@@ -107,8 +109,13 @@ class Names:
         except InputError as error:
             self.file_problems.extend(error.problems)
             return None
-        self.cards[name] = card.model_copy(update={"id": name})
+        self.cards[name] = self.adopted(card, name)
         return self.cards[name]
+
+    def adopted(self, card: ModelCard, name: str) -> ModelCard:
+        """A user's card under its name in the case, with its scales made known and spelt as elsewhere."""
+        scores = {self.defining("scales", scale): score for scale, score in card.scores.items()}
+        return card.model_copy(update={"id": name, "scores": scores})
 
     def _file(self, name: str) -> Path | None:
         try:

@@ -9,6 +9,7 @@ from planner.schema.catalog import ENTRY_TYPES, Catalog
 from planner.schema.document import Key, Node
 from planner.schema.faults import folded, shown
 from planner.schema.hardware import Rule
+from planner.schema.model_card import ModelCard
 from planner.schema.names import Names
 from planner.schema.offers import Api
 from planner.schema.problems import problem_at, validate
@@ -41,7 +42,7 @@ class Merger:
         self.overrides: Overrides = {}
         """What the case gives, in the catalog's spelling and units."""
         self._entries: dict[str, dict[str, Any]] = {kind: dict(entries) for kind, entries in shipped}
-        self._root, self._names, self._problems = root, names, problems
+        self._shipped, self._root, self._names, self._problems = shipped, root, names, problems
 
     def merge(self, written: object, source: str) -> None:
         # GPUs come before what holds them, and models before their offers, whatever the file's order.
@@ -53,7 +54,7 @@ class Merger:
     def catalog(self) -> Catalog:
         """Call this last: the workloads may name more models by path."""
         models = self._names.cards | self._entries["models"]
-        return Catalog.model_construct(None, **self._entries | {"models": models})
+        return self._shipped.model_copy(update=self._entries | {"models": models})
 
     def _report(self, key: Key, cause: str, fix: str | None) -> None:
         self._problems.append(problem_at(self._root, key, cause, fix, of_key=True))
@@ -71,6 +72,9 @@ class Merger:
                 self._report(("catalog", label), "is not a kind of entry.", suggestion(label, ENTRY_TYPES))
                 continue
             for name, fields in self._mapping(entries, ("catalog", label), "{ID: {KEY: VALUE}}").items():
+                if fields is None:
+                    fix = "A shipped entry cannot be removed: narrow the choice with allow."
+                    self._report(("catalog", label, name), "has no value.", fix)
                 yield kind, ("catalog", label, name), fields
 
     def _merge_entry(self, kind: str, key: Key, written: object, source: str) -> None:
@@ -83,17 +87,18 @@ class Merger:
         fields = {spelling(label, entry_type.model_fields) or label: each for label, each in given.items()}
         if len(fields) < len(given) or entry_id in self.overrides.get(kind, {}):
             self._report(key, "repeats an id or a key in another spelling.", "Keep one of the two.")
-        if base is None and not self._may_add(kind, key, fields):
-            self._names.add(kind, [] if kind in _FIXED_IDS else [entry_id])
-            return
         if not from_file:
             self._names.add(kind, [entry_id])
+        if not isinstance(written, dict) or (base is None and not self._may_add(kind, key, fields)):
+            return
         data = _overridden(base, fields, source) if base else {"source": source} | fields
         if kind == "models":
             data["id"] = entry_id
         entry = validate(entry_type, data, self._root, self._problems, key, self._names.defining)
         if entry is None:
             return
+        if isinstance(entry, ModelCard):
+            entry = self._names.adopted(entry, entry_id)
         known[entry_id] = entry
         self.overrides.setdefault(kind, {})[entry_id] = entry.model_dump(mode="json", include=set(fields))
         if isinstance(entry, Api):
@@ -101,8 +106,6 @@ class Merger:
                 self._names.add_alias(alias, entry.model)
         elif isinstance(entry, Rule):
             self._check_rule(entry_id, entry.value, (*key, "value"))
-        elif kind == "models":
-            self._names.add("scales", getattr(entry, "scores", ()))
 
     def _may_add(self, kind: str, key: Key, fields: dict[str, Any]) -> bool:
         """Tells a new entry from a mistyped override, which lacks the keys that a new one needs."""

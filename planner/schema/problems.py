@@ -66,7 +66,7 @@ def refusal(problems: Iterable[Problem]) -> InputError:
         last_key = (each.key or "").rpartition(".")[2]
         place = (each.file, each.line, each.column, last_key) if each.line else (each.file, each.key)
         distinct.setdefault((place, each.cause), each)
-    ordered = sorted(distinct.values(), key=lambda each: (each.line or 0, each.column or 0))
+    ordered = sorted(distinct.values(), key=lambda each: (each.file or "", each.line or 0, each.column or 0))
     if (more := len(ordered) - MAX_PROBLEMS) > 0:
         ordered[MAX_PROBLEMS:] = [Problem(f"And {more:,} more.")]
     return InputError(ordered)
@@ -95,6 +95,9 @@ def _explained(error: ErrorDetails, kind: type[Record]) -> tuple[str, str | None
         case name if name in _EXPECTED:
             expected, fix = _EXPECTED[name]
             given = f'"{shown(error["input"])}"' if isinstance(error["input"], str) else shown(error["input"])
+            keys = [r.model_fields for _, r in _records(kind) if r.__name__ == context.get("class_name")]
+            if keys:
+                fix = f"{fix} The keys here are: {', '.join(keys[0])}."
             return f"needs {expected}, not {given}.", fix
     message = error["msg"].removeprefix("Value error, ").replace("Input should", "should", 1)
     return f"{message.rstrip('.')}.", None

@@ -126,7 +126,7 @@ class _OrMean(OrBare):
 
     @staticmethod
     def expand(value: object) -> object:
-        return {"mean": value} if isinstance(value, str | int | float) else value
+        return {"mean": value} if isinstance(value, str | int | float) and value != "" else value
 
     def __get_pydantic_json_schema__(self, schema: CoreSchema, handler: GetJsonSchemaHandler) -> Any:
         return {"anyOf": [TypeAdapter(TokenCount).json_schema(), handler(schema)]}
