@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from ruamel.yaml import YAML
 
+from planner.schema.loader import load_case
 from planner.traces import card_fields
 from planner.traces.card import doubts
 
@@ -64,3 +65,17 @@ def test_the_printed_card_is_the_fields_under_any_file_name(cli, log, trace_of):
     printed = cli("trace", log(records, "no: #1\n.jsonl")).stdout
     assert YAML(typ="safe").load(printed) == {"workloads": {"no-1": card_fields(trace_of(records))}}
     assert "cannot tell hours" in printed
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_every_printed_card_pastes_into_a_case(cli, log, seed):
+    rng = np.random.default_rng(seed)
+    times = np.cumsum(rng.exponential(10 ** rng.uniform(-2, 5), rng.integers(2, 60)))
+    tokens = rng.lognormal(rng.uniform(0, 6), rng.uniform(0, 3), (len(times), 2)).astype(int).tolist()
+    records = [
+        {"time_s": time_s, "in": size, "out": out, "hash_ids": rng.integers(2, size=size // 64).tolist()}
+        for time_s, (size, out) in zip(times, tokens, strict=True)
+    ]
+    card = cli("trace", log(records)).stdout.replace("# privacy:", "privacy:").replace("# models:", "models:")
+    workload = load_case(log(card, "case.yaml")).spec.workloads["log"]
+    assert workload.input_tokens.max == max(1, *(size for size, _ in tokens))

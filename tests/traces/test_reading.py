@@ -110,7 +110,7 @@ def test_a_damaged_line_costs_only_itself(trace_of):
     assert (len(trace), trace.skipped[0].rows, trace.skipped[0].first.line) == (3, 2, 3)
 
 
-@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("indent", [None, 0, 2])
 def test_a_json_list(trace_of, indent):
     assert trace_of(json.dumps([mooncake(0, [1]), mooncake(2000, [1])], indent=indent)).duration_s == 2
 
@@ -141,6 +141,8 @@ def test_a_session_that_is_cut_short_is_refused(log, tmp_path):
     [
         ("", "is empty"),
         ("[]", "holds no requests"),
+        ('[{"t": 0, "in": 1, "out": 1},', "never closed"),
+        ('[{"t": 0, "in": 1, "out": 1,}]', "a comma comes before"),
         (HEADER, "holds no requests"),
         ("timestamp,input_tokens\n1,2\n", "known to hold output tokens"),
         ([{"when": 1, "in": 1, "out": 1}], "known to hold the time"),
