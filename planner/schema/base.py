@@ -1,12 +1,16 @@
 """What every type of a case or catalog has in common."""
 
+import ast
+import inspect
+import textwrap
 from collections.abc import Collection, Iterator
+from itertools import pairwise
 from typing import Any, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, ModelWrapValidatorHandler, ValidationError, model_validator
 from pydantic_core import InitErrorDetails, PydanticCustomError
 
-from planner.schema.faults import fault, folded, shown
+from planner.schema.faults import MAX_PROBLEMS, fault, folded, shown
 from planner.schema.words import Chosen, Several, Text
 from planner.text import did_you_mean
 
@@ -21,9 +25,20 @@ class Record(BaseModel):
         frozen=True,
         extra="forbid",
         allow_inf_nan=False,
-        use_attribute_docstrings=True,
         defer_build=True,
     )
+
+    @classmethod
+    def descriptions(cls) -> dict[str, str]:
+        """By field. Pydantic can read them too, but only at import, which slows every command by a sixth."""
+        found = {}
+        for each in reversed(cls.__mro__[: cls.__mro__.index(Record)]):
+            body = next(ast.iter_child_nodes(ast.parse(textwrap.dedent(inspect.getsource(each)))))
+            for field, after in pairwise(ast.iter_child_nodes(body)):
+                match field, after:
+                    case ast.AnnAssign(target=ast.Name(name)), ast.Expr(ast.Constant(str(text))):
+                        found[name] = " ".join(text.split())
+        return found
 
     @classmethod
     def key_faults(cls, keys: Collection[str]) -> Iterator[PydanticCustomError]:
@@ -38,11 +53,13 @@ class Record(BaseModel):
         fields = cls.model_fields
         given: dict[str, Any] = {}
         meant: set[str] = set()
-        faults = []
+        faults: list[PydanticCustomError] = []
         for key, value in data.items():
+            if len(faults) > MAX_PROBLEMS:
+                raise ValidationError.from_exception_data(cls.__name__, _located(faults, data))
             name = key if key in fields else folded(str(key))
             if name not in fields:
-                hint = _likely_key(shown(name), [each for each in fields if each not in data])
+                hint = _likely_key(shown(name), fields)
                 meant.update(each for each in fields if hint and f'"{each}"' in hint)
                 context = {"at": str(key), "hint": hint, "keys": ", ".join(fields)}
                 faults.append(PydanticCustomError("unknown_key", 'unknown key "{at}".', context))
@@ -53,7 +70,7 @@ class Record(BaseModel):
         faults.extend(cls.key_faults(given.keys() | meant))
         if not faults:
             return handler(given)
-        errors: list[InitErrorDetails] = [{"type": each, "input": data} for each in faults]
+        errors = _located(faults, data)
         try:
             handler(given)
         except ValidationError as error:
@@ -83,10 +100,14 @@ class Sourced(Record):
     """Anything that a reader of the figures should know."""
 
 
-def _likely_key(name: str, unused: list[str]) -> str | None:
+def _likely_key(name: str, keys: Collection[str]) -> str | None:
     """Also finds `discount_rate` from `discont`, by comparing only as much as was typed."""
-    starts = (each for each in unused if len(name) > 3 and did_you_mean(name, [each[: len(name) + 1]]))
-    return did_you_mean(name, unused) or next((f'Did you mean "{each}"?' for each in starts), None)
+    starts = (each for each in keys if len(name) > 3 and did_you_mean(name, [each[: len(name) + 1]]))
+    return did_you_mean(name, keys) or next((f'Did you mean "{each}"?' for each in starts), None)
+
+
+def _located(faults: list[PydanticCustomError], data: object) -> list[InitErrorDetails]:
+    return [{"type": each, "input": data} for each in faults]
 
 
 def _details(error: ValidationError, misspelt: set[str]) -> Iterator[InitErrorDetails]:

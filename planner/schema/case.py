@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -15,7 +16,7 @@ from planner.schema.faults import fault, shown
 from planner.schema.hardware import Cooling
 from planner.schema.offers import Provider
 from planner.schema.units import FACTOR, POWER, RATE, YEARS, PositiveWhole, Price, Watts, Whole, YearlyChange
-from planner.schema.words import Chosen, GpuName, Name, OrBare, Several, Text, named
+from planner.schema.words import ByName, Chosen, GpuName, Name, OrBare, Several, Text, named
 from planner.schema.workload import Placement, Workload
 
 MAX_YEARS = 30
@@ -45,11 +46,15 @@ class Finance(Record):
     hardware_life_years: Annotated[int, YEARS.within(1, MAX_YEARS)] = 5
     """Hardware is replaced at this age."""
     api_price_change: YearlyChange = 0
-    """A year, as are the other changes."""
+    """Of API prices, a year."""
     rental_price_change: YearlyChange = 0
+    """Of rented GPUs, a year."""
     hardware_price_change: YearlyChange = 0
+    """Of equipment, a year."""
     electricity_price_change: YearlyChange = 0
+    """Of electricity, a year."""
     wage_change: YearlyChange = 0
+    """Of staff cost, a year."""
     leave_out: Several[Chosen[Category]] = ()
     """Cost categories to omit."""
 
@@ -60,6 +65,7 @@ class OwnedServers(Record):
     server: ServerName
     """An id in the server catalog."""
     count: PositiveWhole = 1
+    """How many there are."""
     age_years: Annotated[int, YEARS.within(0, MAX_YEARS)] = 0
     """Whole years of their life that are used up when the plan starts."""
 
@@ -76,7 +82,7 @@ class Site(Record):
     cooling: Chosen[Cooling] = "air"
     """A liquid-cooled site also takes air-cooled servers."""
     pue: Annotated[float, FACTOR.within(1, 5)] | None = None
-    """Default: the catalog's rule."""
+    """Power usage effectiveness. Default: the catalog's rule."""
     electricity_per_kwh: Price | None = None
     """Default: the catalog's price."""
     colocation_per_kw_month: Price | None = None
@@ -89,6 +95,7 @@ class Allow(Record):
     """Narrows the choice. An absent key allows all."""
 
     placements: Several[Chosen[Placement]] | None = None
+    """For every workload, within what its privacy class allows."""
     gpus: Several[GpuName] | None = None
     """Owned and rented alike."""
     servers: Several[ServerName] | None = None
@@ -141,12 +148,16 @@ class CaseSpec(Record):
     years: Annotated[int, YEARS.within(1, MAX_YEARS)] = 5
     """The length of the plan. A year is 365 days, and year 1 has the stated demand."""
     finance: Finance = Finance()
+    """How money is counted."""
     sites: Annotated[
         dict[Name, Site], _counted("sites", MAX_SITES, "Remove the key, or narrow allow.placements.")
     ] = Field(default_factory=lambda: {"colocation": Site(cooling="liquid")})
     """Absent: one colocation site without limits."""
     allow: Allow = Allow()
-    policy: dict[Annotated[Name, named("privacy")], Several[Chosen[Placement]]] = Field(default_factory=dict)
+    """Narrows the choice. An absent key allows all."""
+    policy: ByName[dict[Annotated[Name, named("privacy")], Several[Chosen[Placement]]]] = Field(
+        default_factory=dict
+    )
     """The placements that a privacy class allows. Redefines a class or adds one."""
     safety_margin: Annotated[float, RATE.within(0, 5)] | None = None
     """Hardware is sized as if this much slower than predicted. Default: the model's measured error."""
@@ -182,7 +193,8 @@ class Case:
     def digest(self) -> str:
         """SHA-256 of the spec. Spelling, order and defaults that are written out do not change it."""
         spec = _canonical(self.spec.model_dump(mode="json", exclude_defaults=True))
-        return hashlib.sha256(json.dumps(spec, sort_keys=True).encode()).hexdigest()
+        text = unicodedata.normalize("NFC", json.dumps(spec, sort_keys=True, ensure_ascii=False))
+        return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()
 
 
 def _canonical(value: object) -> object:

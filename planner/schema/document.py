@@ -25,6 +25,7 @@ _CHARACTERS_PER_VALUE = 100
 # libyaml is ten times as fast, and comes with nearly every PyYAML.
 Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
+_TOO_DEEP = f"is nested past the limit of {MAX_DEPTH} levels."
 NULLS = ("null", "Null", "NULL", "~")
 _TAGS = {"!", *(f"tag:yaml.org,2002:{each}" for each in ("str", "int", "float", "bool", "map", "seq"))}
 # Web pages and word processors put these where a space, or nothing, was typed.
@@ -142,6 +143,10 @@ def _syntax_problem(error: yaml.MarkedYAMLError, lines: list[str], file: str) ->
     if re.match(r" *\t", line) or "tab character" in cause:
         number = next((n for n in range(number, len(lines)) if re.match(r" *\t", lines[n])), number)
         return Problem("is indented with a tab, which YAML forbids.", file, number + 1, fix="Use spaces.")
+    if "nesting depth" in cause:  # libyaml looks ahead, and can reach its own limit before ours.
+        return Problem(_TOO_DEEP, file, number + 1, fix="Check its brackets.")
+    if line.lstrip().startswith("```"):
+        return Problem("is a Markdown code fence.", file, number + 1, fix="Delete the lines of backticks.")
     if "flow" in cause or "quoted" in cause:
         fix = "Close the bracket or quote that opens here, and put a comma between items."
         if "escape" in cause or "hexdecimal" in cause:
@@ -197,7 +202,7 @@ class _Reader:
         self._values += values
         self._deepest = max(self._deepest, depth)
         if depth > MAX_DEPTH:
-            self._stop(event, f"is nested past the limit of {MAX_DEPTH} levels.", "Check its brackets.")
+            self._stop(event, _TOO_DEEP, "Check its brackets.")
         if self._values > MAX_VALUES:
             cause = f"passes the limit of {MAX_VALUES:,} keys and values, with every alias written out."
             self._stop(event, cause, "Use fewer aliases, or split the case.")

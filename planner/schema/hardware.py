@@ -56,6 +56,7 @@ class Gpu(Sourced):
 
     name: Text = ""
     vendor: Annotated[Name, named("vendors")]
+    """Such as NVIDIA or AMD."""
     status: Chosen[Literal["shipping", "legacy", "announced", "small system"]] = "shipping"
     """Announced GPUs and small systems are chosen only when `allow.gpus` names them."""
     memory_gb: Annotated[float, GIGABYTES.above(0)]
@@ -63,8 +64,10 @@ class Gpu(Sourced):
     memory_mib: PositiveAmount | None = None
     """As the driver reports it. Preferred when given."""
     memory_gb_per_s: PositiveAmount
+    """Memory bandwidth."""
     bf16_tflops: PositiveAmount
     fp8_tflops: PositiveAmount | None = None
+    """Absent: it has no such units."""
     fp4_tflops: PositiveAmount | None = None
     tdp_w: _GpuWatts | None = None
     link: Chosen[Literal["nvlink", "mesh", "pcie"]] = "pcie"

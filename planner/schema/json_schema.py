@@ -7,6 +7,8 @@ from pydantic.json_schema import models_json_schema
 from planner.schema.base import Record
 from planner.schema.case import CaseSpec
 from planner.schema.catalog import ENTRY_TYPES
+from planner.schema.problems import records_within
+from planner.schema.units import TIME
 
 
 def case_schema() -> dict[str, Any]:
@@ -14,19 +16,9 @@ def case_schema() -> dict[str, Any]:
     records: list[type[Record]] = [CaseSpec, *ENTRY_TYPES.values()]
     _, schema = models_json_schema([(each, "validation") for each in records])
     definitions = schema["$defs"]
-    for definition in definitions.values():
-        for key in definition["properties"].values():
-            key.pop("title", None)
-            if key.get("default", ()) in (None, {}):
-                del key["default"]
-    # Stored units are not written ones, and a record's default is given by its own keys.
-    definitions["Reuse"]["properties"]["interval"]["default"] = (
-        f"{definitions['Reuse']['properties']['interval']['default']} s"
-    )
+    for record in {record for each in records for _, record in records_within(each)}:
+        _describe(definitions[record.__name__]["properties"], record)
     case = definitions.pop(CaseSpec.__name__)
-    for key in (*case["properties"].values(), *definitions["Workload"]["properties"].values()):
-        if "$ref" in key:
-            key.pop("default", None)
 
     kinds = {}
     for kind, entry_type in ENTRY_TYPES.items():
@@ -43,3 +35,15 @@ def case_schema() -> dict[str, Any]:
         "patternProperties": {"^x-": {"description": "Ignored: a place for anchors."}},
         "$defs": definitions,
     }
+
+
+def _describe(properties: dict[str, Any], record: type[Record]) -> None:
+    """Adds descriptions, and leaves only the defaults that can be written as they are shown."""
+    descriptions = record.descriptions()
+    for name, key in properties.items():
+        key.pop("title", None)
+        if name in descriptions:
+            key["description"] = descriptions[name]
+        default = key.pop("default", None)
+        if default is not None and not isinstance(default, dict):
+            key["default"] = f"{default:g} s" if key.get("x-kind") == TIME.kind else default

@@ -6,7 +6,7 @@ from pathlib import Path
 from planner.errors import InputError, Problem
 from planner.schema.case import DEFAULT_POLICY
 from planner.schema.catalog import Catalog
-from planner.schema.faults import fault, folded, shown
+from planner.schema.faults import MAX_PROBLEMS, fault, folded, shown
 from planner.schema.model_card import ModelCard
 from planner.schema.problems import read_record
 from planner.schema.words import suggestion
@@ -91,10 +91,10 @@ class Names:
         if kind == "models" and _is_path(name):
             fix = f"Paths are relative to the folder of the case, {self._folder}."
             raise fault(f'the model file "{shown(name)}" cannot be used.', None if self._file(name) else fix)
-        if (kind, name) not in self._hints:
+        if (kind, name) not in self._hints and len(self._hints) < MAX_PROBLEMS:
             otherwise = _OTHERWISE.get(kind, f"See `planner catalog {kind}`.")
             self._hints[kind, name] = suggestion(name, dict.fromkeys(known.values()), otherwise)
-        raise fault(f'"{shown(name)}" is not {_NOUNS[kind]}.', self._hints[kind, name])
+        raise fault(f'"{shown(name)}" is not {_NOUNS[kind]}.', self._hints.get((kind, name)))
 
     def card_at(self, name: str) -> ModelCard | None:
         """The model that a path names. A name in the catalog is never taken for a path."""

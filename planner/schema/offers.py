@@ -19,7 +19,7 @@ from planner.schema.units import (
     Price,
     Score,
 )
-from planner.schema.words import Chosen, GpuName, ModelName, Name, Scale, Text, named
+from planner.schema.words import ByName, Chosen, GpuName, ModelName, Name, Scale, Text, named
 
 Provider = Annotated[Name, named("providers")]
 _RATES = ("on_demand_per_hour", "one_year_per_hour", "three_year_per_hour")
@@ -76,7 +76,7 @@ class Api(Sourced):
     context_tokens: Annotated[int, TOKENS] = 131_072
     output_tokens_per_s: PositiveAmount | None = None
     first_token_s: Annotated[float, NAMED_SECONDS] | None = None
-    scores: dict[Scale, Score] = Field(default_factory=dict)
+    scores: ByName[dict[Scale, Score]] = Field(default_factory=dict)
     """By scale. An open model's card supplies the scales that are missing here."""
     data_handling: Text = ""
     caution: Text = ""

@@ -7,12 +7,12 @@ from planner.errors import Problem
 from planner.schema.base import Sourced
 from planner.schema.catalog import ENTRY_TYPES, Catalog
 from planner.schema.document import Key, Node
-from planner.schema.faults import folded, shown
+from planner.schema.faults import MAX_PROBLEMS, folded, shown
 from planner.schema.hardware import Rule
 from planner.schema.model_card import ModelCard
 from planner.schema.names import Names
 from planner.schema.offers import Api
-from planner.schema.problems import problem_at, validate
+from planner.schema.problems import problem_at, refusal, validate
 from planner.schema.words import spelling, suggestion
 from planner.text import did_you_mean
 
@@ -49,6 +49,8 @@ class Merger:
         order = sorted(ENTRY_TYPES, key=lambda kind: kind not in ("gpus", "models"))
         entries = sorted(self._written_entries(written), key=lambda each: order.index(each[0]))
         for kind, key, fields in entries:
+            if len(self._problems) > MAX_PROBLEMS:
+                raise refusal(self._problems)
             self._merge_entry(kind, key, fields, source)
 
     def catalog(self) -> Catalog:

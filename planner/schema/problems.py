@@ -12,12 +12,11 @@ from planner.decoding import read_text
 from planner.errors import InputError, Problem
 from planner.schema.base import Record
 from planner.schema.document import MAX_BYTES, Key, Node, parse
-from planner.schema.faults import folded, shown
+from planner.schema.faults import MAX_PROBLEMS, folded, shown
 from planner.schema.words import Resolver
 
 R = TypeVar("R", bound=Record)
 
-MAX_PROBLEMS = 200
 _EXPECTED = {
     "model_type": ("keys with values", "Indent them below it, or write {key: value}."),
     "dict_type": ("names with values", "Indent them below it, with no dashes, or write {name: value}."),
@@ -48,7 +47,9 @@ def validate(
     try:
         return kind.model_validate(data, context=resolver)
     except ValidationError as error:
-        problems.extend(_problem(each, kind, root, key) for each in error.errors(include_url=False))
+        # More than are shown, because those under one anchor will be shown as one.
+        first = error.errors(include_url=False)[: 20 * MAX_PROBLEMS]
+        problems.extend(_problem(each, kind, root, key) for each in first)
         return None
 
 
@@ -67,8 +68,8 @@ def refusal(problems: Iterable[Problem]) -> InputError:
         place = (each.file, each.line, each.column, last_key) if each.line else (each.file, each.key)
         distinct.setdefault((place, each.cause), each)
     ordered = sorted(distinct.values(), key=lambda each: (each.file or "", each.line or 0, each.column or 0))
-    if (more := len(ordered) - MAX_PROBLEMS) > 0:
-        ordered[MAX_PROBLEMS:] = [Problem(f"And {more:,} more.")]
+    if len(ordered) > MAX_PROBLEMS:
+        ordered[MAX_PROBLEMS:] = [Problem("There are more faults.", fix="Fix these first.")]
     return InputError(ordered)
 
 
@@ -95,7 +96,9 @@ def _explained(error: ErrorDetails, kind: type[Record]) -> tuple[str, str | None
         case name if name in _EXPECTED:
             expected, fix = _EXPECTED[name]
             given = f'"{shown(error["input"])}"' if isinstance(error["input"], str) else shown(error["input"])
-            keys = [r.model_fields for _, r in _records(kind) if r.__name__ == context.get("class_name")]
+            keys = [
+                r.model_fields for _, r in records_within(kind) if r.__name__ == context.get("class_name")
+            ]
             if keys:
                 fix = f"{fix} The keys here are: {', '.join(keys[0])}."
             return f"needs {expected}, not {given}.", fix
@@ -106,22 +109,23 @@ def _explained(error: ErrorDetails, kind: type[Record]) -> tuple[str, str | None
 def _unknown_key_fix(context: dict[str, Any], kind: type[Record]) -> str:
     if ":" in context["at"] or "=" in context["at"]:
         return 'Write "key: value", with a space after the colon.'
-    homes = [home for home, record in _records(kind) if folded(context["at"]) in record.model_fields]
+    homes = [home for home, record in records_within(kind) if folded(context["at"]) in record.model_fields]
     if homes:
         where = " or ".join(f"under {home}" if home else "at the top level" for home in homes)
         return f"It belongs {where}. {context['hint'] or 'Check its indentation.'}"
     return str(context["hint"] or f"The keys here are: {context['keys']}.")
 
 
+@cache
 def _missing_key_fix(name: str, kind: type[Record]) -> str:
-    fields = (record.model_fields[name] for _, record in _records(kind) if name in record.model_fields)
-    meanings = {field.description for field in fields if field.is_required()}
+    holders = (record for _, record in records_within(kind) if name in record.model_fields)
+    meanings = {each.descriptions().get(name) for each in holders if each.model_fields[name].is_required()}
     meaning = meanings.pop() if len(meanings) == 1 else None
-    return f"Add it. {' '.join(meaning.split())}" if meaning else "Add it."
+    return f"Add it. {meaning}" if meaning else "Add it."
 
 
 @cache
-def _records(kind: type[Record]) -> tuple[tuple[str, type[Record]], ...]:
+def records_within(kind: type[Record]) -> tuple[tuple[str, type[Record]], ...]:
     """Every type of record within a type, with the path to it."""
 
     def within(annotation: Any, path: str) -> Iterator[tuple[str, type[Record]]]:

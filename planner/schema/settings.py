@@ -22,6 +22,9 @@ def apply_settings(root: Node, settings: Sequence[str]) -> tuple[Node, list[Inpu
     errors = []
     for setting in [settings] if isinstance(settings, str) else settings:
         place = Place(f"--set {shown(setting)}")
+        if re.search(r"[\ud800-\udfff]", setting):
+            errors.append(InputError(place.problem("is not valid text.", "Set the terminal to UTF-8.")))
+            continue
         try:
             root = _set(root, (), as_typed(setting), place)
         except InputError as error:
@@ -44,6 +47,8 @@ def _set(node: Node, path: tuple[str, ...], rest: str, place: Place) -> Node:
         raise InputError(place.problem(f'the case has no {path[0][:-1]} named "{shown(name)}".', fix))
     if rest.startswith("."):
         child = children.get(key, Node(None, place, place))
+        if isinstance(child.value, str):
+            child = Node(child.value, place, place)  # If it cannot take keys, that is the setting's fault.
         children[key] = _set(child, (*path, folded(key)), rest[1:], place)
         return Node(children, node.place, node.key_place)
     value = _value(rest[1:], place)

@@ -59,7 +59,7 @@ def choice_schema(choices: Collection[str]) -> dict[str, Any]:
     any_case = "|".join(re.sub("[a-z]", lambda c: f"[{c[0]}{c[0].upper()}]", each) for each in choices)
     return {
         "anyOf": [{"enum": list(choices)}, {"type": "string", "pattern": f"^({any_case})$"}],
-        "x-kind": " or ".join(f"`{each}`" for each in choices),
+        "x-kind": ", ".join(f"`{each}`" for each in choices),
     }
 
 
@@ -102,6 +102,12 @@ def _not_blank(name: str) -> str:
     return name
 
 
+def _distinct(entries: object) -> object:
+    if isinstance(entries, dict) and len({folded(str(name)) for name in entries}) < len(entries):
+        raise fault("has the same name twice, in two spellings.", "Keep one of the two.")
+    return entries
+
+
 def named(kind: str) -> AfterValidator:
     """Checks a name, and gives it the catalog's spelling, when validation has a `Resolver` as its context."""
 
@@ -115,10 +121,12 @@ Chosen = Annotated[T, _Choice()]
 """A `Literal` in any letter case."""
 Several = Annotated[tuple[T, ...], OrBare(), AfterValidator(lambda items: tuple(dict.fromkeys(items)))]
 """A list in which a repeat means nothing."""
+ByName = Annotated[T, BeforeValidator(_distinct)]
+"""A mapping whose keys are respelt, so that two of them could otherwise become one."""
 Switch = Annotated[
     bool,
     BeforeValidator(_switch),
-    WithJsonSchema({"anyOf": [{"type": "boolean"}, {"enum": list(_SWITCH)}], "x-kind": "`true` or `false`"}),
+    WithJsonSchema({"anyOf": [{"type": "boolean"}, {"enum": list(_SWITCH)}], "x-kind": "`true`, `false`"}),
 ]
 # An editor's YAML parser takes `2024` for a number and `no` for false, where ours keeps the text.
 Text = Annotated[str, WithJsonSchema({"type": ["string", "number", "boolean"], "x-kind": "text"})]

@@ -34,6 +34,7 @@ from planner.schema.units import (
     YearlyChange,
 )
 from planner.schema.words import (
+    ByName,
     Chosen,
     GpuName,
     ModelName,
@@ -218,10 +219,16 @@ Hours = Annotated[
         {
             "anyOf": [
                 choice_schema(get_args(NamedHours)),
-                {"type": "array", "items": {"type": ["number", "string"]}, "minItems": 24, "maxItems": 24},
+                {"type": "array", "minItems": 24, "maxItems": 24, "x-kind": "24 weights"},
             ]
         }
     ),
+]
+_Survival = Literal["none", "replica", "node"]
+Survive = Annotated[
+    Chosen[_Survival],
+    BeforeValidator(_no_means_none),
+    WithJsonSchema({"anyOf": [choice_schema(get_args(_Survival)), {"enum": ["no", False]}]}),
 ]
 Length = Annotated[Tokens, _OrMean()]
 
@@ -253,11 +260,11 @@ class Workload(Record):
     """One of `public`, `internal`, `confidential` and `restricted`, or a class of `policy`."""
     models: Several[ModelName] | None = None
     """Hugging Face ids, API names, or paths to a `config.json`. This or `capability` is required."""
-    capability: dict[Scale, Score] = Field(default_factory=dict)
+    capability: ByName[dict[Scale, Score]] = Field(default_factory=dict)
     """The least score on each named scale."""
     reuse: Reuse | None = None
     """Absent: no input was seen before."""
-    survive: Annotated[Chosen[Literal["none", "replica", "node"]], BeforeValidator(_no_means_none)] = "none"
+    survive: Survive = "none"
     """The failure through which the limits must hold."""
     split: Switch = True
     """Whether one year's traffic may be divided between deployments."""
