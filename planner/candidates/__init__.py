@@ -1,0 +1,1 @@
+"""What could serve each workload, and why the rest cannot."""

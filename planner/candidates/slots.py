@@ -1,0 +1,95 @@
+"""Every model, precision and layout that each venue could run."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from planner.arrays import Floats, Ints
+from planner.demand.traffic import Demand
+from planner.factory.venue import Venue
+from planner.performance import layouts
+from planner.performance.replica import Replica
+from planner.performance.step import Replicas
+from planner.schema.case import Case
+from planner.serving.sizing import Sizing, measurements
+
+
+@dataclass(frozen=True)
+class Slots:
+    """A slot is a kind of replica at a venue. Slots that perform alike share a row of `fleet`."""
+
+    replica: list[Replica]
+    model: list[str]
+    venue: Ints
+    gpus: Ints
+    """That a replica takes from its venue."""
+    nodes: Ints
+    """That a replica lies on."""
+    links: Floats
+    predicted: Ints
+    """1 where the layout is offered for prediction; 0 where it is here only because a user measured it."""
+    fleet_row: Ints
+    fleet: Replicas
+
+
+def list_slots(case: Case, demand: Demand, sizing: Sizing, venues: Sequence[Venue], models: Iterable[str]) -> Slots:
+    tested = {
+        (*pair, test.gpus)
+        for traffic in demand.traffic
+        for pair, tests in measurements(case, traffic).items()
+        for test in tests
+    }
+    offers: dict[tuple[str, str, int, bool], list[Replica]] = {}
+    rows: dict[tuple[object, ...], int] = {}
+    distinct: list[Replica] = []
+    found: list[tuple[Replica, str, int, bool, int]] = []
+    for model in models:
+        for index, venue in enumerate(venues):
+            key = (model, venue.gpu, venue.gpus_per_node, venue.fabric_gbps_per_gpu > 0)
+            if key not in offers:
+                offers[key] = _offered(case, model, venue)
+            sizes = sorted(gpus for *pair, gpus in tested if pair == [model, venue.gpu])
+            for replica in [*offers[key], *_tested_only(case, model, venue, offers[key], sizes)]:
+                predicted = any(replica is each for each in offers[key])
+                spans = replica.gpus > venue.gpus_per_node
+                if spans:
+                    replica = replace(replica, fabric_gbps_per_gpu=venue.fabric_gbps_per_gpu)
+                across = (venue.gpus_per_node, venue.fabric_gbps_per_gpu) if spans else None
+                row = rows.setdefault((model, venue.gpu, replica.layout, replica.weights, across), len(rows))
+                if row == len(distinct):
+                    distinct.append(replica)
+                found.append((replica, model, index, predicted, row))
+    placed = [(venues[index], replica.gpus) for replica, _, index, _, _ in found]
+    return Slots(
+        replica=[each[0] for each in found],
+        model=[each[1] for each in found],
+        venue=np.array([each[2] for each in found], dtype=int),
+        gpus=np.array([venue.gpus_taken(gpus) for venue, gpus in placed], dtype=int),
+        nodes=np.array([venue.nodes_for(gpus) for venue, gpus in placed], dtype=int),
+        links=np.array([venue.restore_link(gpus) for venue, gpus in placed]).reshape(-1, 2),
+        predicted=np.array([each[3] for each in found], dtype=int),
+        fleet_row=np.array([each[4] for each in found], dtype=int),
+        fleet=Replicas.of(distinct, sizing.calibration),
+    )
+
+
+def _offered(case: Case, model: str, venue: Venue) -> list[Replica]:
+    return layouts.offered(
+        case.catalog.models[model],
+        case.catalog.gpus[venue.gpu],
+        gpus_per_node=venue.gpus_per_node,
+        multi_node=venue.fabric_gbps_per_gpu > 0,
+        weights=case.spec.allow.weights,
+        kv=case.spec.allow.kv,
+    )
+
+
+def _tested_only(case: Case, model: str, venue: Venue, offered: list[Replica], sizes: list[int]) -> list[Replica]:
+    """A size that the user has run exists, whether or not it would be offered."""
+    card, gpu = case.catalog.models[model], case.catalog.gpus[venue.gpu]
+    return [
+        Replica(card, gpu, tp=gpus, weights=card.native_weights, gpus_per_node=venue.gpus_per_node)
+        for gpus in sizes
+        if all(each.gpus != gpus for each in offered) and (gpus <= venue.gpus_per_node or venue.fabric_gbps_per_gpu)
+    ]

@@ -1,0 +1,72 @@
+"""When requests arrive, and the time bands into which a case's year is cut."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from planner.arrays import Floats
+
+HOURS_PER_YEAR = 8760
+WORKING_DAYS, REST_DAYS = 260, 105
+# A slot is one hour of a working day (0 to 23) or of a rest day (24 to 47).
+SLOT_HOURS_PER_YEAR = np.repeat([float(WORKING_DAYS), float(REST_DAYS)], 24)
+
+NAMED_WEIGHTS = {
+    "always": (1.0,) * 24,
+    "daytime": (0.1,) * 6 + (0.2, 0.4, 0.7) + (1.0,) * 8 + (0.8, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1),
+    "office": (0.0,) * 8 + (0.5,) + (1.0,) * 8 + (0.5,) + (0.0,) * 6,
+}
+_BAND_NAMES = {1: ("all hours",), 2: ("peak", "night"), 3: ("peak", "shoulder", "night")}
+
+
+@dataclass(frozen=True)
+class Band:
+    """Hours of the year that are sized, and rented, as one."""
+
+    name: str
+    slots: tuple[int, ...]
+
+    @property
+    def hours(self) -> float:
+        return float(SLOT_HOURS_PER_YEAR[list(self.slots)].sum())
+
+
+def day_shares(hours: str | Sequence[float]) -> Floats:
+    """The share of a day's requests in each of its hours."""
+    weights = np.array(NAMED_WEIGHTS[hours] if isinstance(hours, str) else hours, dtype=float)
+    return np.asarray(weights / weights.sum())
+
+
+def levelled(shares: Floats, wait_h: float) -> Floats:
+    """A day's work at the lowest steady rate that keeps nothing waiting longer than `wait_h`."""
+    arrived = np.concatenate([[0], np.cumsum(np.tile(shares, 2))])
+    rate = max(
+        1 / 24, *((arrived[span:] - arrived[:-span]).max() / (span + wait_h) for span in range(1, 25))
+    )
+    done, backlog = np.zeros(24), 0.0
+    for hour in [*range(24)] * 3:  # the backlog at midnight settles within two days
+        done[hour] = min(rate, backlog + shares[hour])
+        backlog += shares[hour] - done[hour]
+    return np.asarray(done / done.sum())
+
+
+def cut_into_bands(slot_rates: Floats) -> tuple[Band, ...]:
+    """Group the slots into at most three bands, wasting the least capacity.
+
+    A band is sized for each workload's busiest slot in it. `slot_rates` has a row for each workload.
+    """
+    shapes = np.unique((slot_rates / slot_rates.max(axis=1, keepdims=True)).round(9), axis=0)
+    groups = [[slot] for slot in range(len(SLOT_HOURS_PER_YEAR))]
+    while len(groups) > 1:
+        tops = np.array([shapes[:, group].max(axis=1) for group in groups])
+        hours = np.array([SLOT_HOURS_PER_YEAR[group].sum() for group in groups])
+        raised = np.maximum(tops[None] - tops[:, None], 0).sum(axis=2) * hours[:, None]
+        waste = raised + raised.T + np.diag(np.full(len(groups), np.inf))
+        first, second = divmod(int(waste.argmin()), len(groups))
+        if len(groups) <= len(_BAND_NAMES) and waste[first, second] > 0:
+            break
+        groups[first] += groups.pop(second)
+    groups.sort(key=lambda group: -shapes[:, group].max(axis=1).sum())
+    names = _BAND_NAMES[len(groups)]
+    return tuple(Band(name, tuple(sorted(group))) for name, group in zip(names, groups, strict=True))

@@ -1,0 +1,64 @@
+"""The distribution of a call's length, from its mean, p95 and maximum."""
+
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+
+from planner.arrays import Floats
+from planner.schema.workload import Tokens
+
+# Lengths are uniform between these quantiles. The usual percentiles are among them, so those are exact.
+QUANTILES = np.array([0, 0.05, 0.25, 0.5, 0.75, 0.9, 0.95, 0.99, 0.999, 1])
+BIN_WEIGHTS = np.diff(QUANTILES)
+_NORMAL_SCORES = np.array([-2.5, *(NormalDist().inv_cdf(p) for p in QUANTILES[1:-1]), 3.5])
+_FROM_P95 = _NORMAL_SCORES - NormalDist().inv_cdf(0.95)
+
+
+def mean_of(edges: Floats) -> Floats:
+    """The mean of a quantity known at the quantiles (the last axis) and linear between them."""
+    return np.asarray((edges[..., :-1] + edges[..., 1:]) @ BIN_WEIGHTS / 2)
+
+
+def mean_square_of(edges: Floats) -> Floats:
+    low, high = edges[..., :-1], edges[..., 1:]
+    return np.asarray((low * low + low * high + high * high) @ BIN_WEIGHTS / 3)
+
+
+@dataclass(frozen=True)
+class Lengths:
+    """A lognormal shape through the p95, cut off at the maximum, and as wide as gives the mean."""
+
+    mean: float
+    p95: float
+    max: float
+    edges: Floats
+    """The length at each of `QUANTILES`."""
+
+    @classmethod
+    def of(cls, tokens: Tokens) -> "Lengths":
+        p95 = tokens.p95 or min(2 * tokens.mean, tokens.max or np.inf)
+        if p95 <= tokens.mean:
+            return cls(tokens.mean, p95, tokens.max or p95, np.full(len(QUANTILES), float(tokens.mean)))
+        longest = tokens.max or 2 * p95
+
+        def edges_at(width: float) -> Floats:
+            # A very wide body gets a shorter tail, or the tail alone would exceed the mean.
+            widths = np.where(_FROM_P95 > 0, min(width, 1 / width), width)
+            return np.asarray(np.minimum(p95 * np.exp(widths * _FROM_P95), longest))
+
+        narrow, wide = 1e-9, 30.0
+        for _ in range(45):
+            width = (narrow + wide) / 2
+            narrow, wide = (width, wide) if mean_of(edges_at(width)) > tokens.mean else (narrow, width)
+        return cls(tokens.mean, p95, longest, edges_at(wide))
+
+    def at(self, quantile: float | Floats) -> Floats:
+        return np.asarray(np.interp(quantile, QUANTILES, self.edges))
+
+    def above(self, tokens: float) -> tuple[float, float]:
+        """The share of calls longer than this, and the share of all tokens that is in those calls."""
+        low, high = self.edges[:-1], self.edges[1:]
+        start = np.clip(tokens, low, high)
+        part = np.divide(high - start, high - low, out=(high > tokens).astype(float), where=high > low)
+        return float(part @ BIN_WEIGHTS), float(part * (start + high) @ BIN_WEIGHTS / 2 / mean_of(self.edges))

@@ -1,0 +1,122 @@
+"""The decisions of a plan. Every other figure in a plan follows from these and the case."""
+
+from typing import Literal
+
+from pydantic import NonNegativeFloat, NonNegativeInt, PositiveInt
+
+from planner.factory.venue import Venue
+from planner.performance.replica import Replica
+from planner.schema.base import Record
+from planner.schema.catalog import Catalog
+from planner.schema.model_card import Kv, Weights
+from planner.serving.reuse import CacheSetting, Tier
+
+
+class Purchase(Record):
+    year: PositiveInt
+    site: str
+    kind: Literal["server", "memory-kit", "shared-cache"]
+    product: str
+    """For memory, the server class that it goes into."""
+    quantity: PositiveInt
+
+
+class Kept(Record):
+    """Servers of one entry of a site's `owned` list that still run in a year."""
+
+    year: PositiveInt
+    site: str
+    entry: NonNegativeInt
+    quantity: PositiveInt
+
+
+class Rental(Record):
+    """Instances on a term that starts in `year`, or on demand in one band of that year."""
+
+    year: PositiveInt
+    offer: str
+    term_years: Literal[0, 1, 3]
+    band: NonNegativeInt | None = None
+    quantity: PositiveInt
+
+
+class Layout(Record):
+    model: str
+    tp: PositiveInt
+    pp: PositiveInt
+    ep: PositiveInt
+    dp_attention: bool
+    weights: Weights
+    kv: Kv
+
+    @classmethod
+    def of(cls, model: str, replica: Replica) -> "Layout":
+        return cls(model=model, **{name: getattr(replica, name) for name in cls.model_fields if name != "model"})
+
+    @property
+    def gpus(self) -> int:
+        return self.tp * self.pp
+
+    def on(self, catalog: Catalog, venue: Venue) -> Replica:
+        return Replica(
+            model=catalog.models[self.model],
+            gpu=catalog.gpus[venue.gpu],
+            gpus_per_node=venue.gpus_per_node,
+            fabric_gbps_per_gpu=venue.fabric_gbps_per_gpu,
+            **self.model_dump(exclude={"model"}),
+        )
+
+
+class Pool(Record):
+    """Like replicas behind one router, in one year. The name is the same from year to year."""
+
+    name: str
+    year: PositiveInt
+    site: str | None
+    product: str
+    layout: Layout
+    replicas: tuple[NonNegativeInt, ...]
+    """By band."""
+
+    def venue(self, catalog: Catalog) -> Venue:
+        return Venue.of(catalog, self.site, self.product)
+
+
+class Assignment(Record):
+    """Part of a workload's traffic in one year, sent to a pool or to an API."""
+
+    workload: str
+    year: PositiveInt
+    pool: str | None = None
+    api: str | None = None
+    shares: tuple[NonNegativeFloat, ...]
+    """By band."""
+    cache_tier: Tier = "none"
+    cache_intervals: NonNegativeFloat = 0
+
+    @property
+    def cache(self) -> CacheSetting:
+        return CacheSetting(self.cache_tier, self.cache_intervals)
+
+
+class Packing(Record):
+    """The pool of each replica on each node of a venue. A replica that spans nodes is on each of them."""
+
+    year: PositiveInt
+    band: NonNegativeInt | None
+    """None for owned servers, which are packed once a year."""
+    site: str | None
+    product: str
+    nodes: tuple[tuple[str, ...], ...]
+
+
+class Design(Record):
+    purchases: tuple[Purchase, ...] = ()
+    kept: tuple[Kept, ...] = ()
+    rentals: tuple[Rental, ...] = ()
+    pools: tuple[Pool, ...] = ()
+    assignments: tuple[Assignment, ...] = ()
+    packings: tuple[Packing, ...] = ()
+
+    def pool_of(self, assignment: Assignment) -> Pool | None:
+        return next((p for p in self.pools if (p.name, p.year) == (assignment.pool, assignment.year)), None)

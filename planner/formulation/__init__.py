@@ -1,0 +1,1 @@
+"""The mixed-integer program, a concern to a file. `build.build` lists them in order."""

@@ -1,0 +1,34 @@
+"""The order in which the program is put together."""
+
+from planner.candidates.options import Options
+from planner.formulation import cache, capacity, cost, facility, fleet, placement
+from planner.formulation.program import Program
+from planner.formulation.selection import Selection
+
+RULES = (
+    placement.every_call_is_served,
+    placement.only_ways_in_use_carry_calls,
+    placement.one_model_at_a_time,
+    placement.unsplit_workloads_use_one_way,
+    placement.moves_are_few,
+    capacity.load_fits_replicas,
+    capacity.spares_cover_a_failure,
+    fleet.owned_nodes_are_bought_or_kept,
+    fleet.rented_nodes_are_paid_for,
+    fleet.replicas_fit_nodes,
+    fleet.calls_need_whole_nodes,
+    cache.contexts_fit_server_memory,
+    cache.contexts_fit_shared_cache,
+    facility.sites_are_equipped,  # after everything that takes power and space
+    cost.self_hosting_needs_staff,
+)
+
+
+def build(options: Options, selection: Selection) -> Program:
+    program = Program(options, selection)
+    for concern in (placement, capacity, fleet, cost):
+        concern.add_variables(program)
+    for rule in RULES:
+        program.require(rule)
+    cost.add_objective(program)
+    return program

@@ -1,0 +1,150 @@
+"""Nodes: bought, kept or rented, and filled with replicas."""
+
+from math import ceil
+
+from planner.candidates.venues import may_buy
+from planner.factory.equipment import server_equipment, serving_w_per_gpu
+from planner.factory.venue import Venue, term_rates_per_hour
+from planner.formulation import ownership
+from planner.formulation.capacity import most_working_replicas
+from planner.formulation.program import Expression, Program, Rows, grouped, total
+
+# Sharing with a stricter workload can take more replicas than serving each alone.
+_SHARING_ALLOWANCE = 2
+
+
+def add_variables(program: Program) -> None:
+    for index, venue in program.venues.items():
+        program.most_nodes[index] = _most_nodes(program, index, venue)
+        for year in program.years:
+            for shift in program.shifts(index):
+                nodes = program.variable("nodes", "integer", program.most_nodes[index])
+                program.nodes.update({(index, year, band): nodes for band in shift})
+
+
+def _most_nodes(program: Program, index: int, venue: Venue) -> int:
+    """More than any cheapest plan has: every workload here at once, on its hungriest way."""
+    options, nodes = program.options, 0.0
+    for workload, ways in grouped(program.ways_at_venue[index], lambda way: way.workload).items():
+        gpus = [float(way.stand_in.gpus.max()) for way in ways if way.stand_in]
+        gpus += [
+            float(most_working_replicas(program, way.pool).max() * options.route_gpus[way.route])
+            for way in ways
+            if way.pool is not None
+        ]
+        nodes += ceil(_SHARING_ALLOWANCE * max(gpus) / venue.gpus_per_node) + 2 * max(w.least_nodes for w in ways)
+        kit_gb = program.case.catalog.rules["memory-kit-gb"].value
+        stored_gb = max(way.stored_gb_s * (way.tier == "host") for way in ways)
+        stored_gb *= float(program.traffic[workload].hour_calls_per_s.max())
+        nodes += stored_gb / max(venue.cache_gb_per_node + venue.memory_kits_per_node * kit_gb, 1)
+    if venue.site is not None and not program.selection.soft_sites:
+        power_w = program.case.spec.sites[venue.site].power
+        if power_w is not None:
+            return int(min(ceil(nodes), power_w // program.case.catalog.servers[venue.product].max_w))
+    return ceil(nodes)
+
+
+def owned_nodes_are_bought_or_kept(program: Program) -> Rows:
+    """nodes = servers bought within their life + servers already owned that still run"""
+    catalog, life = program.case.catalog, program.case.spec.finance.hardware_life_years
+    for index, venue in program.venues.items():
+        if venue.site is None:
+            continue
+        unit, server = server_equipment(catalog, venue.product), catalog.servers[venue.product]
+        running: list[Expression] = [0] * len(program.years)
+        if may_buy(program.case, venue.product):
+            running = ownership.buy(program, venue.site, "server", venue.product, unit)
+        for entry, owned in enumerate(program.case.spec.sites[venue.site].owned):
+            before = owned.count
+            for year in program.years[: max(life - owned.age_years, 0)] if owned.server == venue.product else ():
+                kept = program.kept[venue.site, entry, year] = program.variable("kept", "integer")
+                yield kept <= before
+                ownership.support(program, year, owned.age_years + year, unit.price, kept)
+                running[year], before = running[year] + kept, kept
+        for year in program.years:
+            nodes = program.nodes[index, year, 0]
+            yield nodes == running[year]
+            ownership.install(program, venue.site, year, unit, nodes, racked=not server.whole_rack)
+            program.pay("software", year, catalog.parts["platform"].price * venue.gpus_per_node * nodes)
+
+
+def rented_nodes_are_paid_for(program: Program) -> Rows:
+    """nodes in a band = instances on running terms + instances on demand. No term outlasts the plan."""
+    catalog, horizon = program.case.catalog, len(program.years)
+    for index, venue in program.venues.items():
+        if venue.owned:
+            continue
+        trend = [(1 + program.case.spec.finance.rental_price_change) ** year for year in program.years]
+        platform_per_year = catalog.parts["platform"].price * venue.gpus_per_node
+        on_terms: list[list[Expression]] = [[] for _ in program.years]
+        for term, per_hour in term_rates_per_hour(catalog, venue.product).items():
+            for start in range(horizon - term + 1):
+                count = program.rented[index, start, term, None] = program.variable("on_term", "integer")
+                for year in range(start, start + term):
+                    on_terms[year].append(count)
+                    program.pay("cloud-gpu", year, per_hour * trend[start] * 8760 * count)
+                    program.pay("software", year, platform_per_year * count)
+        on_demand = catalog.cloud_gpus[venue.product].on_demand_per_hour
+        for year in program.years:
+            for band, times in enumerate(program.options.demand.bands):
+                count = 0
+                if on_demand is not None:
+                    count = program.rented[index, year, 0, band] = program.variable("on_demand")
+                    program.pay("cloud-gpu", year, on_demand * trend[year] * times.hours * count)
+                    program.pay("software", year, platform_per_year * times.hours / 8760 * count)
+                yield program.nodes[index, year, band] == total(on_terms[year]) + count
+
+
+def replicas_fit_nodes(program: Program) -> Rows:
+    """sum over pools of GPUs * replicas <= GPUs per node * nodes
+
+    That is exact when every size divides the node. A size s that does not (4 on a node of 6) has the
+    same row counted in blocks of s.
+    """
+    slots, choices = program.options.slots, program.selection.pools
+    for index, venue in program.venues.items():
+        pools, per_node = program.pools_at_venue.get(index, []), venue.gpus_per_node
+        gpus = {pool: int(slots.gpus[choices[pool].slot]) for pool in pools}
+        taken = {pool: _footprint(program, index, pool, gpus[pool]) for pool in pools}
+        stand_ins = [(way, way.stand_in.gpus.tolist()) for way in program.ways_at_venue[index] if way.stand_in]
+        for year in program.years:
+            for shift in program.shifts(index):
+                nodes = program.nodes[index, year, shift[0]]
+                replicas = {pool: program.replicas[pool, year, shift[0]] for pool in pools}
+                fractions: Expression = 0
+                if stand_ins:
+                    fractions = program.variable("stand_in_gpus")
+                    for band in shift:
+                        yield fractions >= total(
+                            needs[year][band] * program.share[way, year, band]
+                            for way, needs in stand_ins
+                            if (way, year, band) in program.share
+                        )
+                yield total(taken[pool] * replicas[pool] for pool in pools) + fractions <= per_node * nodes
+                for size in sorted({g for g in taken.values() if g < per_node and per_node % g}):
+                    blocks = {p: g // size if g < per_node else g // per_node * (per_node // size) for p, g in taken.items()}
+                    yield total(blocks[pool] * replicas[pool] for pool in pools) <= per_node // size * nodes
+                if venue.site is not None:
+                    watts = serving_w_per_gpu(program.case.catalog.servers[venue.product])
+                    serving = total(gpus[pool] * replicas[pool] for pool in pools) + fractions
+                    ownership.consume(program, venue.site, year, watts, serving)
+
+
+def _footprint(program: Program, index: int, pool: int, gpus: int) -> int:
+    spread = any(program.traffic[way.workload].card.survive == "node" for way in program.ways_in_pool[pool])
+    factor = program.selection.allowances.footprint.get(index, 1) if spread else 1
+    return max(gpus, min(gpus * factor, program.venues[index].gpus_per_node))
+
+
+def calls_need_whole_nodes(program: Program) -> Rows:
+    """sum over a workload's ways at a venue of least nodes * share <= nodes
+
+    Implied by the other rows once they are integer. It stops the relaxation from buying a sliver of a node.
+    """
+    for index, ways in program.ways_at_venue.items():
+        for workload, own in grouped(ways, lambda way: way.workload).items():
+            for year in program.years:
+                for window in program.windows(workload):
+                    needed = total(way.least_nodes * program.share[way, year, window[0]] for way in own)
+                    for band in window[:1] if program.venues[index].owned else window:
+                        yield needed <= program.nodes[index, year, band]

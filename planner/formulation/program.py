@@ -1,0 +1,149 @@
+"""A Pyomo model under construction, with the index sets and variables that its concerns share."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, TypeAlias, TypeVar
+
+import pyomo.core as pyo
+
+from planner.candidates.models import ApiOption
+from planner.candidates.options import Options
+from planner.formulation.selection import Selection, StandIn
+from planner.schema.case import Category
+from planner.serving.reuse import CACHE_SETTINGS
+
+Expression: TypeAlias = Any
+Rows: TypeAlias = Iterator[Any]
+Key = TypeVar("Key", bound=Hashable)
+
+total: Callable[[Iterable[Expression]], Expression] = sum
+
+
+@dataclass(frozen=True, eq=False)
+class Way:
+    """Somewhere to send a workload's calls: a route in a pool, an API, or a stand-in."""
+
+    workload: int
+    model: str | None = None
+    venue: int | None = None
+    pool: int | None = None
+    route: int = -1
+    api: ApiOption | None = None
+    stand_in: StandIn | None = None
+    tier: str = "none"
+    stored_gb_s: float = 0
+    restored_gb: float = 0
+    least_nodes: int = 0
+
+
+class Program:
+    """Years and bands count from 0. Keys that must take one value map to one variable."""
+
+    def __init__(self, options: Options, selection: Selection) -> None:
+        self.options, self.selection = options, selection
+        self.case, self.traffic = options.case, options.demand.traffic
+        self.model = pyo.ConcreteModel()
+        self.years, self.bands = range(options.demand.years), range(len(options.demand.bands))
+        self.busy_bands = [[band for band in self.bands if each.requests[:, band].any()] for each in self.traffic]
+        self.ways = list(_ways(options, selection))
+        self.ways_of_workload = grouped(self.ways, lambda way: way.workload)
+        self.ways_at_venue = grouped(self.ways, lambda way: way.venue)
+        self.ways_in_pool = grouped(self.ways, lambda way: way.pool)
+        self.venues = {index: options.venues[index] for index in sorted(self.ways_at_venue)}
+        self.pools_at_venue = grouped(
+            range(len(selection.pools)), lambda pool: int(options.slots.venue[selection.pools[pool].slot])
+        )
+
+        self.share: dict[tuple[Way, int, int], Expression] = {}
+        self.on: dict[tuple[Way, int, int], Expression] = {}
+        self.used: dict[tuple[Way, int], Expression] = {}
+        self.replicas: dict[tuple[int, int, int], Expression] = {}
+        self.spares: dict[tuple[int, int, int], Expression] = {}
+        self.nodes: dict[tuple[int, int, int], Expression] = {}
+        self.most_nodes: dict[int, int] = {}
+        self.bought: dict[tuple[str, str, str, int], Expression] = {}
+        """By site, kind, product and year."""
+        self.kept: dict[tuple[str, int, int], Expression] = {}
+        self.rented: dict[tuple[int, int, int, int | None], Expression] = {}
+        """By venue, year, term and band."""
+        self.cache_units: dict[tuple[str, str, int], Expression] = {}
+        self.max_w: dict[tuple[str, int], list[Expression]] = defaultdict(list)
+        self.racked: dict[tuple[str, int], list[tuple[float, int, Expression]]] = defaultdict(list)
+        """What stands in racks: the watts and height of a unit, and how many."""
+        self.hosting: list[Expression] = []
+        self.wages: list[float] = []
+        self.excess: dict[tuple[str, str], Expression] = {}
+        self.cash: list[list[Expression]] = [[] for _ in self.years]
+        self.residual: list[Expression] = []
+
+    def variable(self, name: str, domain: str = "real", upper: float | None = None) -> Expression:
+        """A new non-negative variable in the family of this name."""
+        family = self.model.component(name)
+        if family is None:
+            domains = {"real": pyo.NonNegativeReals, "integer": pyo.NonNegativeIntegers, "binary": pyo.Binary}
+            family = pyo.VarList(domain=domains[domain])
+            self.model.add_component(name, family)
+        variable = family.add()
+        if upper is not None:
+            variable.setub(upper)
+        return variable
+
+    def require(self, rule: Callable[["Program"], Rows]) -> None:
+        """Add the rows of a rule, under its name."""
+        family = pyo.ConstraintList()
+        self.model.add_component(rule.__name__, family)
+        for row in rule(self):
+            if row is not True:
+                family.add(pyo.Constraint.Infeasible if row is False else row)
+
+    def pay(self, category: Category, year: int, amount: Expression) -> None:
+        if category not in self.case.spec.finance.leave_out:
+            self.cash[year].append(amount)
+
+    def shifts(self, venue: int) -> list[list[int]]:
+        """Bands that have one layout of replicas: all of them on owned servers, each one on rented."""
+        return [list(self.bands)] if self.options.venues[venue].owned else [[band] for band in self.bands]
+
+    def windows(self, workload: int) -> list[list[int]]:
+        """Bands in which a workload divides its traffic alike. Only paying by use gives cause to differ."""
+        traffic, busy = self.traffic[workload], self.busy_bands[workload]
+        elastic = set(self.case.spec.placements_for(traffic.name)) - {"private"}
+        return [[band] for band in busy] if elastic and traffic.card.split else [busy]
+
+
+def grouped(things: Iterable[Any], key: Callable[[Any], Key | None]) -> dict[Key, list[Any]]:
+    groups: dict[Key, list[Any]] = {}
+    for thing in things:
+        if (label := key(thing)) is not None:
+            groups.setdefault(label, []).append(thing)
+    return groups
+
+
+def _ways(options: Options, selection: Selection) -> Iterator[Way]:
+    routes, slots = options.routes, options.slots
+    for pool, choice in enumerate(selection.pools):
+        for route in choice.routes:
+            yield Way(
+                workload=int(routes.workload[route]),
+                model=slots.model[choice.slot],
+                venue=int(slots.venue[choice.slot]),
+                pool=pool,
+                route=route,
+                tier=CACHE_SETTINGS[routes.cache[route]].tier,
+                stored_gb_s=float(routes.stored_gb_s[route]),
+                restored_gb=float(routes.restored_gb[route]),
+                least_nodes=int(options.least_nodes[route]),
+            )
+    for api in selection.apis:
+        yield Way(api.workload, api.model, api=api)
+    for each in selection.stand_ins:
+        yield Way(
+            workload=each.workload,
+            venue=each.venue,
+            stand_in=each,
+            tier=CACHE_SETTINGS[each.cache].tier,
+            stored_gb_s=each.stored_gb_s,
+            restored_gb=each.restored_gb,
+            least_nodes=each.least_nodes,
+        )

@@ -1,0 +1,59 @@
+"""The part of a case's options that one program is built on."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from planner.arrays import Floats
+from planner.candidates.models import ApiOption
+
+
+@dataclass(frozen=True)
+class PoolChoice:
+    """Replicas of one slot, and the routes that may share them."""
+
+    slot: int
+    routes: tuple[int, ...]
+    shared: bool
+
+
+@dataclass(frozen=True, eq=False)
+class StandIn:
+    """The best that a workload could do at a venue on any pool that the program leaves out.
+
+    It takes fractions of GPUs and obeys no rule on moves, so a program with stand-ins is a relaxation.
+    """
+
+    workload: int
+    venue: int
+    cache: int
+    gpus: Floats
+    """By year and band."""
+    least_nodes: int
+    stored_gb_s: float
+    restored_gb: float
+    routes: tuple[int, ...]
+    """Those that it stands for."""
+
+
+@dataclass(frozen=True)
+class Allowances:
+    """Extra room, added where the linear rows let through something that the exact check refused."""
+
+    load: Mapping[int, float] = field(default_factory=dict)
+    """By slot: a factor on every load."""
+    footprint: Mapping[int, int] = field(default_factory=dict)
+    """By venue: a factor on the GPUs of replicas that must be spread over nodes."""
+    racks: Mapping[str, int] = field(default_factory=dict)
+    """By site: racks held back from its limit."""
+
+
+@dataclass(frozen=True)
+class Selection:
+    pools: tuple[PoolChoice, ...]
+    apis: tuple[ApiOption, ...]
+    stand_ins: tuple[StandIn, ...] = ()
+    allowances: Allowances = Allowances()
+    price_per_deployment: float = 0
+    """Not money: a nudge, among nearly equal plans, towards the one with fewer parts."""
+    soft_sites: bool = False
+    """Minimise the excess over the sites' limits instead of cost, to explain an impossible case."""

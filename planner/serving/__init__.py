@@ -1,0 +1,1 @@
+"""Replicas and APIs under random arrivals: cache reuse, queueing and latency percentiles."""

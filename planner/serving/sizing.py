@@ -1,0 +1,37 @@
+"""What a case says about how hardware is to be sized."""
+
+from dataclasses import dataclass
+
+from planner.demand.traffic import Traffic
+from planner.errors import InputError, Problem
+from planner.performance.constants import Calibration, load_calibration, shipped_calibration
+from planner.schema.case import Case
+from planner.schema.workload import Measured
+
+
+@dataclass(frozen=True)
+class Sizing:
+    calibration: Calibration
+    safety_margin: float
+
+    @classmethod
+    def of(cls, case: Case) -> "Sizing":
+        named, margin = case.spec.calibration, case.spec.safety_margin
+        calibration = load_calibration(case.folder / named) if named else shipped_calibration()
+        return cls(calibration, calibration.default_safety_margin if margin is None else margin)
+
+    @property
+    def slowdown(self) -> float:
+        return 1 + self.safety_margin
+
+
+def measurements(case: Case, traffic: Traffic) -> dict[tuple[str, str], list[Measured]]:
+    """The user's own tests of a workload, by model and GPU. They replace prediction on that pair."""
+    open_models = [model for model in traffic.card.models or () if model in case.catalog.models]
+    found: dict[tuple[str, str], list[Measured]] = {}
+    for test in traffic.card.measured:
+        if test.model is None and len(open_models) != 1:
+            key = f"workloads.{traffic.name}.measured"
+            raise InputError(Problem("it is not clear which model was tested.", key=key, fix='Add "model:".'))
+        found.setdefault((test.model or open_models[0], test.gpu), []).append(test)
+    return found

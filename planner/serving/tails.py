@@ -1,0 +1,50 @@
+"""Tail probabilities, vectorised."""
+
+from math import erfc, sqrt
+
+import numpy as np
+
+from planner.arrays import Floats
+
+TINY = 1e-12
+_REACH, _STEPS_PER_UNIT = 8, 1024
+_TAILS = np.array(
+    [erfc(step / _STEPS_PER_UNIT / sqrt(2)) / 2 for step in range(-_REACH * _STEPS_PER_UNIT, _REACH * _STEPS_PER_UNIT + 1)]
+)
+
+
+def normal_tail(score: Floats) -> Floats:
+    """P(Z > score), from a table: numpy has no error function, and scipy is slow to import."""
+    return _TAILS[((np.clip(score, -_REACH, _REACH) + _REACH) * _STEPS_PER_UNIT + 0.5).astype(np.intp)]
+
+
+def lognormal_tail(limit: Floats, mean: Floats, variance: Floats) -> Floats:
+    """P(X > limit) for a lognormal X of this mean and variance."""
+    mean = np.maximum(mean, TINY)
+    spread = np.log1p(variance / (mean * mean)) + TINY
+    return normal_tail((np.log(np.maximum(limit, TINY) / mean) + spread / 2) / np.sqrt(spread))
+
+
+def erlang_c(servers: Floats, utilisation: Floats) -> Floats:
+    """The chance that an arrival finds every server busy.
+
+    The upper bound of Janssen, van Leeuwaarden and Zwart (Operations Research 59, 2011), which is
+    within a few percent of Erlang's formula and takes fractional servers.
+    """
+    busy = np.clip(utilisation, TINY, 1 - 1e-9)
+    exponent = np.clip(-servers * (1 - busy + np.log(busy)), 0, 50)
+    ratio = normal_tail(-np.sqrt(2 * exponent)) * sqrt(2 * np.pi) * np.exp(exponent)
+    root = np.sqrt(servers)
+    return np.asarray(1 / (busy + (1 - busy) * root * (ratio + 2 / (3 * root))))
+
+
+def uniform_plus_wait_tail(limit: Floats, edges: Floats, chance: Floats, mean_wait: Floats) -> Floats:
+    """For each bin of `edges`, P(U + W > limit).
+
+    U is uniform on the bin. W is zero or, with this chance, exponential with this mean.
+    """
+    low, high = edges[..., :-1], edges[..., 1:] + 1e-7
+    width = np.maximum(high - low, 1e-7)
+    inside = np.clip(limit - low, 0, width)
+    decay = np.exp(np.minimum(low + inside - limit, 0) / mean_wait) * -np.expm1(-inside / mean_wait)
+    return np.asarray((width - inside + chance * mean_wait * decay) / width)

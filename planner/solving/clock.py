@@ -1,0 +1,35 @@
+"""The time that a solve has, what stopped it, and who is told how it goes."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import inf
+
+
+@dataclass(frozen=True)
+class Progress:
+    stage: str
+    elapsed_s: float
+    objective: float | None
+    lower_bound: float | None
+
+
+class Clock:
+    def __init__(self, limit_s: float, listener: Callable[[Progress], None] | None) -> None:
+        self.started, self.limit_s, self.listener = time.monotonic(), limit_s, listener
+        self.interrupted = False
+        self.ran_out = False
+
+    @property
+    def left_s(self) -> float:
+        return self.limit_s - (time.monotonic() - self.started)
+
+    @property
+    def stopped(self) -> bool:
+        self.ran_out = self.ran_out or self.left_s <= 0
+        return self.interrupted or self.ran_out
+
+    def tell(self, stage: str, objective: float = inf, bound: float = 0) -> None:
+        if self.listener:
+            known = objective if objective < inf else None
+            self.listener(Progress(stage, time.monotonic() - self.started, known, bound if 0 < bound < inf else None))

@@ -1,0 +1,123 @@
+"""Reads a solved program's decisions into a design."""
+
+from dataclasses import dataclass
+
+from planner.factory.design import Assignment, Design, Kept, Layout, Packing, Pool, Purchase, Rental
+from planner.factory.packing import Batch, pack
+from planner.formulation.program import Expression, Program, Way
+from planner.serving.reuse import CACHE_SETTINGS, NO_CACHE
+
+
+@dataclass(frozen=True)
+class Extracted:
+    design: Design
+    slot_of_pool: dict[str, int]
+    unpacked_venues: set[int]
+
+
+def value(variable: Expression) -> float:
+    """A variable that no row mentions has no value, and is zero."""
+    return float(getattr(variable, "value", variable) or 0)
+
+
+def count(variable: Expression) -> int:
+    return round(value(variable))
+
+
+def is_used(program: Program, way: Way, year: int) -> bool:
+    bands = program.busy_bands[way.workload]
+    return any(value(program.share[way, year, band]) > 1e-6 for band in bands)
+
+
+def extract(program: Program) -> Extracted:
+    options, choices = program.options, program.selection.pools
+    used = [(way, year) for year in program.years for way in program.ways if is_used(program, way, year)]
+    used.sort(key=lambda pair: (pair[0].workload, pair[1]))
+    names: dict[int, str] = {}
+    for way, _ in used:
+        if way.pool is not None:
+            names.setdefault(way.pool, f"pool {len(names) + 1}")
+    running = sorted({(year, way.pool) for way, year in used if way.pool is not None})
+    pools = []
+    for year, pool in running:
+        slot = choices[pool].slot
+        venue = options.venues[options.slots.venue[slot]]
+        pools.append(
+            Pool(
+                name=names[pool],
+                year=year + 1,
+                site=venue.site,
+                product=venue.product,
+                layout=Layout.of(options.slots.model[slot], options.slots.replica[slot]),
+                replicas=tuple(count(program.replicas[pool, year, band]) for band in program.bands),
+            )
+        )
+    packings, unpacked = _packings(program, running, names)
+    design = Design(
+        purchases=tuple(
+            Purchase(year=year + 1, site=site, kind=kind, product=product, quantity=count(bought))
+            for (site, kind, product, year), bought in sorted(program.bought.items(), key=lambda item: item[0][3])
+            if kind != "part" and count(bought)
+        ),
+        kept=tuple(
+            Kept(year=year + 1, site=site, entry=entry, quantity=count(kept))
+            for (site, entry, year), kept in program.kept.items()
+            if count(kept)
+        ),
+        rentals=tuple(
+            Rental(year=year + 1, offer=options.venues[venue].product, term_years=term, band=band, quantity=count(n))
+            for (venue, year, term, band), n in sorted(program.rented.items(), key=lambda item: item[0][1])
+            if count(n)
+        ),
+        pools=tuple(pools),
+        assignments=tuple(_assignment(program, way, year, names) for way, year in used),
+        packings=tuple(packings),
+    )
+    return Extracted(design, {name: choices[pool].slot for pool, name in names.items()}, unpacked)
+
+
+def _assignment(program: Program, way: Way, year: int, names: dict[int, str]) -> Assignment:
+    shares = (value(program.share.get((way, year, band), 0)) for band in program.bands)
+    cache = NO_CACHE if way.pool is None else CACHE_SETTINGS[program.options.routes.cache[way.route]]
+    return Assignment(
+        workload=program.traffic[way.workload].name,
+        year=year + 1,
+        pool=None if way.pool is None else names[way.pool],
+        api=way.api.api if way.api else None,
+        shares=tuple(0.0 if share < 1e-6 else 1.0 if share > 1 - 1e-6 else round(share, 9) for share in shares),
+        cache_tier=cache.tier,
+        cache_intervals=cache.intervals,
+    )
+
+
+def _packings(program: Program, running: list[tuple[int, int]], names: dict[int, str]) -> tuple[list[Packing], set[int]]:
+    packings, unpacked = [], set()
+    for index, pools in program.pools_at_venue.items():
+        venue = program.venues[index]
+        for year in program.years:
+            for shift in program.shifts(index):
+                batches = [_batch(program, p, names[p], year, shift) for p in pools if (year, p) in running]
+                if not any(batch.count for batch in batches):
+                    continue
+                nodes = pack(batches, count(program.nodes[index, year, shift[0]]), venue.gpus_per_node)
+                if nodes is None:
+                    unpacked.add(index)
+                    continue
+                band = None if venue.owned else shift[0]
+                held = tuple(map(tuple, nodes))
+                packings.append(Packing(year=year + 1, band=band, site=venue.site, product=venue.product, nodes=held))
+    return packings, unpacked
+
+
+def _batch(program: Program, pool: int, name: str, year: int, shift: list[int]) -> Batch:
+    spread = any(
+        program.traffic[way.workload].card.survive == "node" and value(program.share.get((way, year, band), 0)) > 1e-6
+        for way in program.ways_in_pool[pool]
+        for band in shift
+    )
+    return Batch(
+        pool=name,
+        gpus=int(program.options.slots.gpus[program.selection.pools[pool].slot]),
+        count=count(program.replicas[pool, year, shift[0]]),
+        most_per_node=int(value(program.spares[pool, year, shift[0]]) + 1e-4) if spread else None,
+    )

@@ -1,0 +1,39 @@
+"""Every check of a design, and what was computed on the way."""
+
+from dataclasses import dataclass
+
+from planner.demand.traffic import Demand
+from planner.errors import CheckError
+from planner.factory.design import Design
+from planner.factory.ledger import Ledger
+from planner.schema.case import Case
+from planner.serving.sizing import Sizing
+from planner.verify.fault import Fault
+from planner.verify.hardware import Hardware
+from planner.verify.loads import Loads
+from planner.verify.placements import placement_faults
+from planner.verify.references import reference_faults
+
+
+@dataclass(frozen=True)
+class Audit:
+    case: Case
+    demand: Demand
+    sizing: Sizing
+    design: Design
+    ledger: Ledger
+    loads: Loads
+    hardware: Hardware
+    faults: list[Fault]
+
+
+def audit(case: Case, design: Design) -> Audit:
+    """Raises `CheckError` for a design that cannot even be priced."""
+    demand, sizing = Demand.of(case.spec), Sizing.of(case)
+    if unknown := list(dict.fromkeys(reference_faults(case, demand, design))):
+        raise CheckError("\n".join(unknown))
+    ledger, loads = Ledger.of(case, demand, design), Loads(case, demand, sizing, design)
+    hardware = Hardware(case, design, ledger.sites)
+    messages = [*placement_faults(case, demand, design), *hardware.packing_faults(), *hardware.cache_faults(loads)]
+    faults = [*map(Fault, messages), *hardware.site_faults(), *loads.faults()]
+    return Audit(case, demand, sizing, design, ledger, loads, hardware, list(dict.fromkeys(faults)))

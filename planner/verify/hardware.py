@@ -1,0 +1,113 @@
+"""Replicas fit their nodes, contexts their caches, and the equipment its site."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from planner.factory.design import Design
+from planner.factory.equipment import rack_limit_w
+from planner.factory.inventory import SiteYear
+from planner.factory.venue import Venue
+from planner.schema.case import Case
+from planner.serving.reuse import LINK_UTILISATION
+from planner.verify.fault import TOLERANCE, Fault
+from planner.verify.loads import Loads
+
+
+@dataclass
+class Hardware:
+    case: Case
+    design: Design
+    sites: list[SiteYear]
+    by_site: dict[tuple[str | None, int], SiteYear] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.by_site = {(each.site, each.year): each for each in self.sites}
+
+    def nodes(self, venue: Venue, year: int, band: int) -> int:
+        if venue.owned:
+            return int(self.by_site[venue.site, year].count("server", venue.product))
+        return sum(
+            rental.quantity
+            for rental in self.design.rentals
+            if rental.offer == venue.product
+            and rental.year <= year < rental.year + max(rental.term_years, 1)
+            and rental.band in (None, band)
+        )
+
+    def host_cache_gb(self, venue: Venue, year: int, band: int) -> float:
+        kits = self.by_site[venue.site, year].count("memory-kit", venue.product) if venue.owned else 0
+        added_gb = kits * self.case.catalog.rules["memory-kit-gb"].value
+        return venue.cache_gb_per_node * self.nodes(venue, year, band) + added_gb
+
+    def shared_cache(self, site: str | None, year: int) -> tuple[float, float]:
+        """Its capacity in GB, and the GB/s that may be planned on."""
+        lots = self.by_site[site, year].lots if site is not None else ()
+        units = [(self.case.catalog.shared_caches[lot.product], lot.quantity) for lot in lots if lot.kind == "shared-cache"]
+        read_gb_per_s = sum(unit.read_gb_per_s * count for unit, count in units)
+        return sum(unit.capacity_tb * 1000 * count for unit, count in units), read_gb_per_s * LINK_UTILISATION
+
+    def packing_faults(self) -> Iterator[str]:
+        pools_at = defaultdict(list)
+        for pool in self.design.pools:
+            for band in range(len(pool.replicas)):
+                pools_at[pool.venue(self.case.catalog), pool.year, band].append(pool)
+        for (venue, year, band), pools in pools_at.items():
+            where = f'"{venue.product}" in year {year}'
+            nodes = [
+                node
+                for packing in self.design.packings
+                if (packing.year, packing.site, packing.product) == (year, venue.site, venue.product)
+                and packing.band == (None if venue.owned else band)
+                for node in packing.nodes
+                if node
+            ]
+            if len(nodes) > (present := self.nodes(venue, year, band)):
+                yield f"Replicas are on {len(nodes)} nodes of {where}, and the plan has {present}."
+            wanted = Counter({pool.name: pool.replicas[band] * venue.nodes_for(pool.layout.gpus) for pool in pools})
+            gpus = {pool.name: min(pool.layout.gpus, venue.gpus_per_node) for pool in pools}
+            if Counter(name for node in nodes for name in node) != wanted:
+                yield f"The replicas on the nodes of {where} are not those of its pools."
+            elif any(sum(gpus[name] for name in node) > venue.gpus_per_node for node in nodes):
+                yield f"A node of {where} holds more replicas than it has GPUs for."
+
+    def cache_faults(self, loads: Loads) -> Iterator[str]:
+        host_gb, shared_gb, read_gb_per_s = (defaultdict[tuple[Venue | str | None, int, int], float](float) for _ in range(3))
+        for row, seat in enumerate(loads.predicted):
+            assert loads.calls is not None
+            venue, when = seat.pool.venue(self.case.catalog), (seat.pool.year, seat.band)
+            stored_gb = seat.calls_per_s / seat.traffic.peak_factor * loads.calls.stored_byte_s[row] / 1e9
+            if seat.sent.cache_tier == "host":
+                host_gb[venue, *when] += stored_gb
+            elif seat.sent.cache_tier == "shared":
+                shared_gb[venue.site, *when] += stored_gb
+                read_gb_per_s[venue.site, *when] += seat.calls_per_s * loads.calls.restored_bytes[row] / 1e9
+        for (place, year, band), stored_gb in host_gb.items():
+            assert isinstance(place, Venue)
+            if stored_gb > (room_gb := self.host_cache_gb(place, year, band)) * (1 + TOLERANCE):
+                yield f'Year {year} keeps {stored_gb:,.0f} GB of context in the {room_gb:,.0f} GB of "{place.product}".'
+        for (place, year, band), stored_gb in shared_gb.items():
+            assert not isinstance(place, Venue)
+            room_gb, most_gb_per_s = self.shared_cache(place, year)
+            if stored_gb > room_gb * (1 + TOLERANCE) or read_gb_per_s[place, year, band] > most_gb_per_s * (1 + TOLERANCE):
+                yield f'The shared cache at "{place}" is too small or too slow in year {year}.'
+
+    def site_faults(self) -> Iterator[Fault]:
+        catalog = self.case.catalog
+        for at in self.sites:
+            site, where = self.case.spec.sites[at.site], f'Site "{at.site}" in year {at.year}'
+            if site.power is not None and at.max_w > site.power + 1e-3:
+                yield Fault(f"{where} draws {at.max_w / 1000:.2f} kW, over its {site.power / 1000:g} kW.")
+            if site.racks is not None and len(at.racks) > site.racks:
+                yield Fault(f"{where} needs {len(at.racks)} racks, and has {site.racks}.", crowded_site=at.site)
+            for lot in at.lots:
+                if lot.kind == "memory-kit":
+                    room = Venue.of(catalog, at.site, lot.product).memory_kits_per_node * at.count("server", lot.product)
+                    if at.count("memory-kit", lot.product) > room:
+                        yield Fault(f'{where} has more memory than its "{lot.product}" servers take.')
+                server = catalog.servers[lot.product] if lot.kind == "server" else None
+                if server and server.cooling == "liquid" and site.cooling == "air":
+                    yield Fault(f'{where} cannot cool "{lot.product}".')
+                own_rack = server is not None and server.whole_rack and site.rack_power is None
+                if not own_rack and lot.unit.max_w > rack_limit_w(catalog, site):
+                    yield Fault(f'{where} has no rack that can feed "{lot.product}".')

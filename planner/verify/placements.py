@@ -1,0 +1,64 @@
+"""Every call is served, by a model that is good enough, in a place that its privacy allows."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from planner.demand.traffic import Demand, Traffic
+from planner.factory.design import Assignment, Design
+from planner.schema.case import Case
+from planner.serving import api as apis
+from planner.verify.fault import TOLERANCE
+
+
+def placement_faults(case: Case, demand: Demand, design: Design) -> Iterator[str]:
+    for traffic in demand.traffic:
+        own = [sent for sent in design.assignments if sent.workload == traffic.name]
+        deployments = []
+        for year in range(1, demand.years + 1):
+            sent, who = [each for each in own if each.year == year], f'"{traffic.name}" in year {year}'
+            for band, times in enumerate(demand.bands):
+                served = sum(each.shares[band] for each in sent)
+                if traffic.requests[year - 1, band] > 0 and abs(served - 1) > TOLERANCE:
+                    yield f"{who}: {served:.1%} of the calls in the {times.name} band are served."
+            if len(sent) > 1 and not traffic.card.split:
+                yield f"{who} is divided, and it has split: false."
+            if len({_model(case, design, each) for each in sent}) > 1:
+                yield f"{who} is served by more than one model."
+            for each in sent:
+                yield from (f"{who}: {fault}" for fault in _target_faults(case, design, traffic, each))
+            deployments.append({(each.pool, each.api, each.cache) for each in sent})
+        moves = sum(len(now - before) for before, now in pairwise(deployments))
+        if moves > traffic.card.moves:
+            yield f'"{traffic.name}" moves {moves} times, and it may move {traffic.card.moves}.'
+
+
+def _model(case: Case, design: Design, sent: Assignment) -> str:
+    pool = design.pool_of(sent)
+    return pool.layout.model if pool else case.catalog.apis[sent.api or ""].model
+
+
+def _target_faults(case: Case, design: Design, traffic: Traffic, sent: Assignment) -> Iterator[str]:
+    catalog, card, pool = case.catalog, traffic.card, design.pool_of(sent)
+    model = _model(case, design, sent)
+    scores = dict(catalog.models[model].scores) if model in catalog.models else {}
+    placement: str
+    if pool is not None:
+        placement, context_tokens = pool.venue(catalog).placement, catalog.models[model].context_tokens
+    else:
+        api, limits, providers = catalog.apis[sent.api or ""], traffic.limits, case.spec.allow.providers
+        placement, context_tokens, scores = api.placement, api.context_tokens, scores | api.scores
+        if providers is not None and api.provider not in providers:
+            yield f'the case does not allow the provider "{api.provider}".'
+        limits_s = (limits.first_token_s, limits.per_token_s, limits.response_s)
+        for (name, taken_s), limit_s in zip(apis.latency_s(api, traffic, catalog).items(), limits_s, strict=True):
+            if taken_s > limit_s * (1 + TOLERANCE):
+                yield f"{name} takes {taken_s:.3g} s on {sent.api}, over the limit of {limit_s:g} s."
+    if placement not in case.spec.placements_for(traffic.name):
+        yield f'"{placement}" is not allowed for {card.privacy} data in this case.'
+    if card.models is not None and model not in card.models:
+        yield f'"{model}" is not one of its models.'
+    for scale, least in card.capability.items():
+        if scale not in scores or scores[scale] < least:
+            yield f'"{model}" does not reach {least:g} on {scale}.'
+    if traffic.context_tokens > context_tokens:
+        yield f'its longest call does not fit the context of "{model}".'

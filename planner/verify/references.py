@@ -1,0 +1,73 @@
+"""A design may name only things that the case has, and may use only those that it allows."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from planner.demand.traffic import Demand
+from planner.factory.design import Design, Pool
+from planner.factory.venue import term_rates_per_hour
+from planner.schema.case import Case
+
+
+def reference_faults(case: Case, demand: Demand, design: Design) -> Iterator[str]:
+    """With none of these, the design can be priced and evaluated."""
+    spec, catalog, allow, bands = case.spec, case.catalog, case.spec.allow, len(demand.bands)
+    for each in (*design.purchases, *design.kept, *design.rentals, *design.pools, *design.assignments):
+        if each.year > spec.years:
+            yield f"The plan has a year {each.year}, and the case has {spec.years} years."
+    for bought in design.purchases:
+        cache = bought.kind == "shared-cache"
+        known, allowed = (catalog.shared_caches, allow.shared_caches) if cache else (catalog.servers, allow.servers)
+        if bought.site not in spec.sites or bought.product not in known:
+            yield f'The case has no "{bought.product}" or no site "{bought.site}".'
+        elif bought.kind != "memory-kit" and not _allows(allowed, bought.product):
+            yield f'The case does not allow buying "{bought.product}".'
+    kept = Counter[tuple[str, int, int]]()
+    for each in design.kept:
+        kept[each.site, each.entry, each.year] += each.quantity
+    for (site, entry, year), quantity in kept.items():
+        owned = spec.sites[site].owned[entry : entry + 1] if site in spec.sites else ()
+        if not owned or quantity > (owned[0].count if year == 1 else kept[site, entry, year - 1]):
+            yield f'Year {year} keeps servers that site "{site}" does not have.'
+        elif owned[0].age_years + year > spec.finance.hardware_life_years:
+            yield f'Year {year} keeps servers at "{site}" past the end of their life.'
+    for rental in design.rentals:
+        offer = catalog.cloud_gpus.get(rental.offer)
+        if offer is None or not (_allows(allow.cloud_gpus, rental.offer) and _allows(allow.providers, offer.provider)):
+            yield f'The case does not allow renting "{rental.offer}".'
+        elif rental.term_years == 0:
+            if offer.on_demand_per_hour is None or rental.band not in range(bands):
+                yield f'"{rental.offer}" cannot be rented on demand in that band.'
+        elif rental.term_years not in term_rates_per_hour(catalog, rental.offer) or rental.band is not None:
+            yield f'"{rental.offer}" has no {rental.term_years}-year term.'
+        elif rental.year + rental.term_years - 1 > spec.years:
+            yield f'The term on "{rental.offer}" outlasts the plan.'
+    for pool in design.pools:
+        yield from _pool_faults(case, pool, bands)
+    if len({(pool.name, pool.year) for pool in design.pools}) < len(design.pools):
+        yield "Two pools of one year have the same name."
+    for sent in design.assignments:
+        target_known = sent.api in catalog.apis if sent.pool is None else sent.api is None and design.pool_of(sent)
+        if sent.workload not in spec.workloads:
+            yield f'The case has no workload "{sent.workload}".'
+        elif not target_known or len(sent.shares) != bands:
+            yield f'Year {sent.year} sends "{sent.workload}" to a pool, API or band that does not exist.'
+
+
+def _pool_faults(case: Case, pool: Pool, bands: int) -> Iterator[str]:
+    catalog, allow, layout = case.catalog, case.spec.allow, pool.layout
+    machines = catalog.cloud_gpus if pool.site is None else catalog.servers if pool.site in case.spec.sites else {}
+    if pool.product not in machines or layout.model not in catalog.models or len(pool.replicas) != bands:
+        yield f"{pool.name} names a site, product, model or band that the case does not have."
+        return
+    venue = pool.venue(catalog)
+    if not _allows(allow.gpus, venue.gpu):
+        yield f'{pool.name} runs on "{venue.gpu}", which the case does not allow.'
+    if venue.owned and len(set(pool.replicas)) > 1:
+        yield f"{pool.name} is on owned servers, so its replicas cannot change with the time of day."
+    if layout.gpus > venue.gpus_per_node and not venue.fabric_gbps_per_gpu:
+        yield f'{pool.name} spans nodes, and "{pool.product}" has no fabric for that.'
+
+
+def _allows(allowed: tuple[str, ...] | None, name: str) -> bool:
+    return allowed is None or name in allowed
