@@ -82,7 +82,7 @@ def fit_user_calibration(points: Sequence[BenchmarkPoint]) -> UserFit:
         )
     adjustments = tuple(_adjustment(each) for each in setups.values())
 
-    replicas, load = [point.replica for point in points], _Load.of(points)
+    replicas, load = [point.replica for point in points], Load.of(points)
     shipped = shipped_calibration()
     before = load.means(Replicas.of(replicas, shipped))
     after = load.means(Replicas.of(replicas, shipped.model_copy(update={"adjustments": adjustments})))
@@ -99,7 +99,9 @@ def _measured(point: BenchmarkPoint) -> list[float]:
     return [math.nan if each is None else each for each in usable]
 
 
-class _Load(NamedTuple):
+class Load(NamedTuple):
+    """Points as arrays."""
+
     concurrency: Floats
     rate: Floats
     """NaN under closed load."""
@@ -108,7 +110,7 @@ class _Load(NamedTuple):
     measured: Floats
 
     @classmethod
-    def of(cls, points: Sequence[BenchmarkPoint]) -> "_Load":
+    def of(cls, points: Sequence[BenchmarkPoint]) -> "Load":
         return cls(
             np.array([point.concurrency or math.inf for point in points]),
             np.array([None if p.concurrency else p.requests_per_second for p in points], dtype=float),
@@ -142,8 +144,8 @@ class _Load(NamedTuple):
         return {name: float(np.nanmedian(each)) for name, each in errors if not np.isnan(each).all()}
 
 
-def _adjustment(points: Sequence[BenchmarkPoint]) -> Adjustment:
-    fleet, load = Replicas.of([point.replica for point in points], shipped_calibration()), _Load.of(points)
+def fit_factors(fleet: Replicas, load: Load) -> dict[str, float]:
+    """For points of one setup. `fleet` has an entry for each point."""
     spreads = np.array([_SPREADS[name] for name in SCALED])
 
     def factors(deviations: Floats) -> dict[str, float]:
@@ -154,8 +156,14 @@ def _adjustment(points: Sequence[BenchmarkPoint]) -> Adjustment:
         misses = np.log(np.array(load.means(fleet.scaled(factors(deviations)))) / load.measured) / _SCATTER
         return np.concatenate([np.nan_to_num(misses).ravel(), deviations])
 
+    start = np.zeros(len(SCALED) + 1)
     # The soft loss lets one stray run, or one setup that is far from the shipped model, be what it is.
-    best = least_squares(residuals, np.zeros(len(SCALED) + 1), loss="soft_l1", diff_step=1e-4, max_nfev=50)
+    return factors(least_squares(residuals, start, loss="soft_l1", diff_step=1e-4, ftol=1e-4, max_nfev=50).x)
+
+
+def _adjustment(points: Sequence[BenchmarkPoint]) -> Adjustment:
+    fleet = Replicas.of([point.replica for point in points], shipped_calibration())
+    factors = fit_factors(fleet, Load.of(points))
     replica = points[0].replica
     return Adjustment(
         model=replica.model.id,
@@ -165,5 +173,5 @@ def _adjustment(points: Sequence[BenchmarkPoint]) -> Adjustment:
         weights=replica.weights,
         engine=known_engine(replica.engine),
         longest_context_tokens=math.ceil(max(point.input_tokens + point.output_tokens for point in points)),
-        factors=Factors(**{name: round(value, 3) for name, value in factors(best.x).items()}),
+        factors=Factors(**{name: round(value, 3) for name, value in factors.items()}),
     )

@@ -14,13 +14,13 @@ Factor = Annotated[float, Field(ge=0.01, le=100)]
 # The costs in `step.Replicas` that each factor multiplies.
 SCALED = {
     "step": ("fixed_s", "dense_read_s", "expert_read_s"),
-    "sequence": ("sequence_s", "full_decode_s", "window_decode_s", "selected_decode_s"),
+    "sequence": ("batch_s", "sequence_s", "full_decode_s", "window_decode_s", "selected_decode_s"),
     "prefill": (
         *("token_s", "dense_token_s", "expert_token_s"),
         *("full_prefill_s", "window_prefill_s", "selected_prefill_s"),
     ),
     "request": ("request_overhead_s", "launch_s"),
-    "burst": ("burst_share",),
+    "burst": ("burst_share", "crowd_s", "client_s"),
 }
 
 

@@ -1,4 +1,4 @@
-"""Closed load, as benchmarks apply it: a fixed number of clients, each sending again as soon as it is answered."""
+"""Closed load, as benchmarks apply it: each of a fixed number of clients sends again once it is answered."""
 
 from typing import NamedTuple
 
@@ -15,19 +15,40 @@ class Means(NamedTuple):
 
 
 def closed_load(fleet: Replicas, concurrency: Amount, input_tokens: Amount, output_tokens: Amount) -> Means:
-    """Infinite `concurrency` saturates the replica; its first-token time then leaves out the endless queue."""
-    context = input_tokens + output_tokens / 2
-    fit = np.maximum(fleet.kv_capacity_bytes / np.maximum(fleet.sequence_bytes(context), 1), 1)
-    running = np.minimum(np.minimum(concurrency, fit), fleet.max_sequences)
+    """Infinite `concurrency` saturates the replica. Its first-token time leaves out the endless queue.
+
+    While one request is served, every other running request is prefilled once. That stall falls partly
+    before its first token, and the rest between its tokens.
+    """
+    saturated = np.isinf(concurrency)
+    reserved_bytes = fleet.sequence_bytes(input_tokens + output_tokens * fleet.reserved_output_share)
+    slots = np.clip(fleet.kv_capacity_bytes / np.maximum(reserved_bytes, 1), 1, fleet.max_sequences)
+    running = np.minimum(concurrency, slots)
+    others, context = running - 1, input_tokens + output_tokens / 2
+
+    # All clients start together, and with short answers they stay together.
+    lockstep = 1 / (1 + (output_tokens / fleet.lockstep_tokens) ** 2)
+    together = np.minimum(fleet.burst_share + (1 - fleet.burst_share) * lockstep, 1)
+    arrivals = 1 + others * np.where(saturated, 1, np.minimum(together + 1 / output_tokens, 1))
+    chunk = np.minimum(arrivals * input_tokens, fleet.chunk_tokens)
+    prompts = np.maximum(chunk / input_tokens, np.minimum(arrivals, fleet.dp * fleet.pp))
     decode_s = fleet.step_s(running, context)
-    prompt_s = fleet.prefill_s(input_tokens) - fleet.request_overhead_s
-    together = np.maximum(running / output_tokens, 1)
-    chunk = np.minimum(together * input_tokens, fleet.chunk_tokens)
-    added_s = (
-        (fleet.step_s(running, context, chunk, input_tokens / 2, together) - decode_s) * input_tokens / chunk
-    )
-    tpot_s = decode_s + (running - 1) * added_s / output_tokens
-    ttft_s = fleet.request_overhead_s + prompt_s + fleet.burst_share * (running - 1) / 2 * added_s
+    mixed_s = fleet.step_s(running, context, chunk, input_tokens / 2, prompts)
+    each_prompt_s = (mixed_s - decode_s) * input_tokens / chunk
+    stall_s = others * each_prompt_s
+
+    # In a burst, half of the others are ahead.
+    stall_per_token_s = stall_s * (1 - together / 2) / output_tokens
+    prefilling = stall_s / (stall_s + output_tokens * decode_s)
+    step_in_progress_s = others / running * decode_s + prefilling * mixed_s / 2
+    front_end_s = others * (fleet.crowd_s / running + fleet.client_s)
+    queued_s = step_in_progress_s + stall_s * together / 2 + stall_per_token_s
+    ttft_s = fleet.prefill_s(input_tokens) + queued_s + front_end_s
+    tpot_s = decode_s + stall_per_token_s
+
+    # With requests always waiting, no slot lies idle between one and the next.
+    busy_s = (output_tokens - 1) * decode_s + stall_s + each_prompt_s
     response_s = ttft_s + (output_tokens - 1) * tpot_s
-    waiting = np.where(np.isfinite(concurrency), concurrency - running, 0)
-    return Means(ttft_s + response_s * waiting / running, tpot_s, running * output_tokens / response_s)
+    wait_s = np.maximum(np.where(saturated, 0, concurrency) / running * busy_s - response_s, 0)
+    output_tps = output_tokens * np.where(saturated, running / busy_s, concurrency / (response_s + wait_s))
+    return Means(ttft_s + wait_s, tpot_s, output_tps)

@@ -22,7 +22,7 @@ from planner.schema.problems import read_record
 Basis = Literal["measured", "calibrated", "extrapolated"]
 
 # The part of an adjustment, in logarithms, that carries over to another layout or precision.
-_CARRY_OVER = 0.7
+CARRY_OVER = 0.7
 # A benchmark speaks for contexts up to this many times its own.
 _CONTEXT_REACH = 2
 
@@ -94,7 +94,7 @@ class Calibration(Record):
     format: Literal[1]
     constants: Constants
     default_safety_margin: float
-    """The median error on time per token, on sweeps left out of the fit."""
+    """The median error on time per token, on a source left out of the fit."""
     errors: dict[Basis, Errors]
     coverage: Coverage
     adjustments: tuple[Adjustment, ...] = ()
@@ -119,7 +119,7 @@ class Calibration(Record):
             if near := exact or [each for each in self.adjustments if each.applies_to(replica)]:
                 engine = near[0].engine
                 factors = [[getattr(e.factors, name) for name in SCALED] for e in near if e.engine == engine]
-                logs[row] = np.log(factors).mean(axis=0) * (1 if exact else _CARRY_OVER)
+                logs[row] = np.log(factors).mean(axis=0) * (1 if exact else CARRY_OVER)
                 served[row] = replace(replica, engine=engine)
         return served, dict(zip(SCALED, np.exp(logs).T, strict=True))
 

@@ -1,4 +1,4 @@
-"""Turns a replica's work and the calibrated constants into the seconds that each part of a step costs."""
+"""Turns a replica's work and the fitted constants into the seconds that each part of a step costs."""
 
 from collections.abc import Callable
 
@@ -11,35 +11,61 @@ Constant = Callable[[str], Floats]
 """A named constant's value for each replica."""
 
 _MS, _US = 1e-3, 1e-6
+# The usual settings of an engine, for each pipeline stage and each GPU of data-parallel attention.
+_CHUNK_TOKENS, _MAX_SEQUENCES = 8192, 1024
+# Efficiencies are stated for a GPU with the peak FLOPS per watt of an H100 SXM.
+_REFERENCE_FLOPS_PER_W = 1.41e12
+# No measurement spans servers. These two are ordinary figures for RDMA.
+_FABRIC_LATENCY_US, _FABRIC_EFFICIENCY = 40, 0.8
 
 
 def costs_of(w: Work, c: Constant) -> dict[str, Floats]:
     """The fields of `step.Replicas`."""
-    return {**_weights(w, c), **_attention(w, c), **_overheads(w, c), **_memory(w, c)}
+    return {**_weights(w, c), **_attention(w, c), **_layers(w, c), **_serving(w, c), **_memory(w, c)}
 
 
-def _flops(w: Work, c: Constant, part: str) -> Floats:
-    """The rate of matrix products. Weights that the GPU cannot multiply as they are get widened first."""
-    bits = w[f"{part}_bits"]
-    fp8 = (bits == 8) & (w["fp8_flops"] > 0)
-    fp4 = (bits == 4) & (w["fp4_flops"] > 0) & (w[f"{part}_integer"] == 0)
-    rate = np.select(
-        [bits == 16, fp8, fp4],
-        [w["bf16_flops"], w["fp8_flops"] * c("fp8_efficiency"), w["fp4_flops"] * c("fp4_efficiency")],
-        w["bf16_flops"] * c("widened_efficiency"),
+def _sustained(w: Work, c: Constant) -> Floats:
+    """A GPU that promises more FLOPS for each watt lowers its clock sooner."""
+    flops_per_w = np.where(
+        w["watts"] > 0, w["bf16_flops"] / np.maximum(w["watts"], 1), _REFERENCE_FLOPS_PER_W
     )
-    return rate * c("compute_efficiency")
+    return np.maximum(flops_per_w / _REFERENCE_FLOPS_PER_W, 0.5) ** -c("power_limit_exponent")
+
+
+def _product_flops(w: Work, c: Constant, part: str) -> tuple[Floats, Floats]:
+    """The rate of matrix products, and 1 where the weights must first be widened to 16 bits."""
+    bits = w[f"{part}_bits"]
+    fp4 = (bits == 4) & (w["fp4_flops"] > 0) & (w[f"{part}_integer"] == 0)
+    # On NVIDIA GPUs, MXFP4 weights meet FP8 activations, and so run at the FP8 rate.
+    mixed = fp4 & (w[f"{part}_mx"] > w["not_nvidia"])
+    native = [bits == 16, ((bits == 8) & (w["fp8_flops"] > 0)) | mixed, fp4]
+    # However poor its kernels, a narrower format that the hardware has is no slower than 16 bits.
+    narrow = (
+        np.maximum(w[f"{name}_flops"] * c(f"{name}_efficiency"), w["bf16_flops"]) for name in ("fp8", "fp4")
+    )
+    rate = np.select(native, [w["bf16_flops"], *narrow], w["bf16_flops"] * c("widened_efficiency"))
+    return rate * c("compute_efficiency") * _sustained(w, c), 1.0 - np.any(native, axis=0)
 
 
 def _weights(w: Work, c: Constant) -> dict[str, Floats]:
-    bandwidth = w["memory_bytes_per_s"] * c("weight_read_efficiency")
+    dense_flops, _ = _product_flops(w, c, "dense")
+    expert_flops, widened = _product_flops(w, c, "expert")
+    dense_bytes = w["dense_bytes"] + 2 * w["head_parameters"]
+    expert_read_s = w["expert_bytes"] / w["memory_bytes_per_s"] / c("expert_read_efficiency")
+    widening_s = widened * c("widening_flops") * w["expert_parameters"] / w["bf16_flops"]
+    narrowness = 1 + c("expert_half_width") / (w["expert_width"] * w["ep"] / w["tp"])
     imbalance = 1 + c("expert_imbalance") * np.log2(w["ep"])
     evenness = c("routing_evenness")
     return {
-        "dense_read_s": (w["dense_bytes"] + 2 * w["head_parameters"]) / bandwidth,
-        "dense_token_s": w["dense_flops"] / _flops(w, c, "dense"),
-        "expert_read_s": w["expert_bytes"] / bandwidth / c("expert_read_efficiency") * imbalance,
-        "expert_token_s": w["expert_flops"] / _flops(w, c, "expert") / c("expert_efficiency") * imbalance,
+        "dense_read_s": dense_bytes / w["memory_bytes_per_s"] / c("weight_read_efficiency"),
+        "dense_token_s": w["dense_flops"] / dense_flops,
+        "expert_read_s": (expert_read_s + widening_s) * imbalance,
+        "expert_token_s": 2
+        * w["expert_parameters"]
+        * w["expert_share"]
+        / expert_flops
+        * narrowness
+        * imbalance,
         "routing_evenness": evenness,
         # Chosen so that one token touches exactly its share of the experts.
         "routing_rate": (1 - np.minimum(w["expert_share"], 0.999)) ** (-1 / evenness) - 1,
@@ -48,44 +74,78 @@ def _weights(w: Work, c: Constant) -> dict[str, Floats]:
 
 def _attention(w: Work, c: Constant) -> dict[str, Floats]:
     bandwidth = w["memory_bytes_per_s"] * c("cache_read_efficiency")
-    flops = w["bf16_flops"] * c("attention_efficiency")
+    flops = w["bf16_flops"] * c("attention_efficiency") * _sustained(w, c)
     costs = {"window_tokens": w["window_tokens"], "selected_tokens": w["selected_tokens"]}
     for reach in REACHES:
         costs[f"{reach}_decode_s"] = np.hypot(
             w[f"{reach}_bytes"] / bandwidth, w[f"{reach}_decode_flops"] / flops
         )
         costs[f"{reach}_prefill_s"] = w[f"{reach}_prefill_flops"] / flops
+    # Under sparse attention each prompt token gathers entries of its own, so reads are not shared.
+    gather_s = w["selected_bytes"] / w["memory_bytes_per_s"] / c("gather_efficiency")
+    costs["selected_prefill_s"] = np.hypot(costs["selected_prefill_s"], gather_s)
+    # A recurrent state is read and written at every step.
+    state_s = 2 * w["kept_state_bytes"] / bandwidth
+    head_s = 2 * w["head_parameters"] / w["bf16_flops"] / c("compute_efficiency")
+    costs["sequence_s"] = c("sequence_us") * _US + state_s + head_s
     return costs
 
 
-def _overheads(w: Work, c: Constant) -> dict[str, Floats]:
-    tp, hidden_bytes = w["tp"], 2 * w["hidden_size"]
-    kernels_us = w["layers"] * c("layer_us") + w["expert_layers"] * c("expert_layer_us")
-    collectives = 2 * w["layers"] * (tp > 1)
-    latency_us = np.where(w["over_pcie"], c("pcie_latency_us"), c("link_latency_us")) * np.log2(tp)
-    link = w["link_bytes_per_s"] * np.where(w["over_pcie"], c("pcie_efficiency"), c("link_efficiency"))
-    activations = w["layers"] * hidden_bytes * c("activation_passes") / w["memory_bytes_per_s"]
+def _layers(w: Work, c: Constant) -> dict[str, Floats]:
+    """Small kernels, and the exchanges between GPUs."""
+    kernels_us = w["layers"] * c("layer_us")
+    for kind in ("expert", "latent", "index", "linear"):
+        kernels_us = kernels_us + w[f"{kind}_layers"] * c(f"{kind}_layer_us")
+    tp, nodes, hops = w["tp"], w["nodes_in_group"], np.log2(w["tp"])
+    is_dp, hidden_bytes = w["dp"] > 1, 2 * w["hidden_size"]
+    exchanges = 2 * np.where(is_dp, w["expert_layers"], w["layers"]) * (tp > 1)
+    latency_us = np.where(w["over_pcie"], c("pcie_latency_us"), c("link_latency_us")) * hops
+    latency_us += _FABRIC_LATENCY_US * (nodes > 1)
+    # More GPUs on PCIe share its switches and the link between the CPUs.
+    pcie_share = c("pcie_efficiency") / (1 + c("pcie_contention") * np.maximum(hops - 1, 0))
+    link = w["link_bytes_per_s"] * np.where(w["over_pcie"], pcie_share, c("link_efficiency"))
+    # An all-reduce sends a token twice. Data-parallel attention sends it to each GPU that has an expert for it.
+    copies = np.where(is_dp, np.minimum(w["active_experts"], tp), 2)
+    byte_s = copies * (1 - 1 / tp) / link
+    byte_s += (
+        np.where(is_dp, copies, 2 * nodes / tp)
+        * (1 - 1 / nodes)
+        / w["fabric_bytes_per_s"]
+        / _FABRIC_EFFICIENCY
+    )
+    stage_link = np.where(w["stages_over_fabric"], w["fabric_bytes_per_s"], w["pcie_bytes_per_s"])
+    activations_s = w["layers"] * c("activation_passes") / w["memory_bytes_per_s"]
+    state_s = w["state_flops"] / w["bf16_flops"] / c("attention_efficiency")
     return {
-        "fixed_s": c("step_ms") * _MS + (kernels_us + collectives * latency_us) * _US,
-        "token_s": activations + collectives * hidden_bytes * 2 * (tp - 1) / tp / link,
-        "sequence_s": c("sequence_us") * _US + 2 * w["kept_state_bytes"] / w["memory_bytes_per_s"],
+        "fixed_s": (kernels_us + exchanges * latency_us) * _US,
+        "batch_s": (w["layers"] * c("batch_layer_us") + exchanges * hops * c("batch_exchange_us")) * _US,
+        "batch_half_tokens": c("batch_half_tokens"),
+        "token_s": hidden_bytes * (activations_s + exchanges * byte_s + (w["pp"] - 1) / stage_link) + state_s,
         "launch_s": w["layers"] * c("launch_us") * _US,
-        "request_overhead_s": c("request_ms") * _MS,
-        "restore_fixed_s": c("restore_ms") * _MS,
-        "restore_efficiency": c("restore_efficiency"),
-        "burst_share": c("burst_share"),
+        "waiting": (1 + c("pipeline_wait") * (1 - 1 / w["pp"])) * (1 + c("dp_wait") * (1 - 1 / w["dp"])),
     }
 
 
-def _memory(w: Work, c: Constant) -> dict[str, Floats]:
-    gpus, copies = w["tp"] * w["pp"], w["tp"] / w["dp"]
+def _serving(w: Work, c: Constant) -> dict[str, Floats]:
     lanes = w["dp"] * w["pp"]
     return {
         "pp": w["pp"],
         "dp": w["dp"],
-        "chunk_tokens": 8192 * lanes,
-        "max_sequences": 1024 * lanes,
-        "kv_capacity_bytes": np.maximum(w["cache_room_bytes"], 0) * gpus,
+        "chunk_tokens": _CHUNK_TOKENS * lanes,
+        "max_sequences": _MAX_SEQUENCES * lanes,
+        "request_overhead_s": c("request_ms") * _MS,
+        "burst_share": c("burst_share"),
+        "lockstep_tokens": c("lockstep_tokens"),
+        "crowd_s": c("crowd_ms") * _MS,
+        "client_s": c("client_ms") * _MS,
+        "reserved_output_share": c("reserved_output_share"),
+    }
+
+
+def _memory(w: Work, c: Constant) -> dict[str, Floats]:
+    copies = w["tp"] / w["dp"]
+    return {
+        "kv_capacity_bytes": np.maximum(w["cache_room_bytes"], 0) * w["tp"] * w["pp"],
         "longest_sequence_tokens": w["longest_sequence_tokens"],
         "token_bytes": w["kept_bytes_per_token"] * copies,
         "window_token_bytes": w["kept_window_bytes_per_token"] * copies,
@@ -93,5 +153,6 @@ def _memory(w: Work, c: Constant) -> dict[str, Floats]:
         "stored_token_bytes": w["whole_bytes_per_token"],
         "stored_window_token_bytes": w["whole_window_bytes_per_token"],
         "stored_state_bytes": w["whole_state_bytes"],
-        "pcie_bytes_per_s": w["pcie_bytes_per_s"] * copies * w["pp"],
+        "restore_bytes_per_s": w["pcie_bytes_per_s"] * c("restore_efficiency") * copies * w["pp"],
+        "restore_fixed_s": c("restore_ms") * _MS,
     }

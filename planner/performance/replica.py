@@ -6,7 +6,8 @@ from planner.schema.hardware import Gpu
 from planner.schema.model_card import Kv, ModelCard, Weights
 
 ENGINES = ("vllm", "sglang", "trtllm", "atom")
-_ENGINE_SPELLINGS = {"tensorrtllm": "trtllm", "tensorrt": "trtllm", "trt": "trtllm"}
+# NVIDIA's NIM containers run TensorRT-LLM in their tuned profiles.
+_ENGINE_SPELLINGS = dict.fromkeys(("tensorrtllm", "tensorrt", "trt", "nim"), "trtllm")
 
 
 def known_engine(name: str | None) -> str | None:

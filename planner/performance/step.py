@@ -29,13 +29,18 @@ class Replicas(Columns):
     kv_capacity_bytes: Floats
     longest_sequence_tokens: Floats
     """Of one sequence: the lesser of what fits and the model's context."""
-    burst_share: Floats
     pp: Floats
     dp: Floats
+    """GPUs that each have sequences of their own: 1 without data-parallel attention."""
+
+    # The costs of a step. `costs.py` works them out.
     fixed_s: Floats
+    batch_s: Floats
+    batch_half_tokens: Floats
     token_s: Floats
     sequence_s: Floats
     launch_s: Floats
+    waiting: Floats
     dense_read_s: Floats
     dense_token_s: Floats
     expert_read_s: Floats
@@ -50,15 +55,23 @@ class Replicas(Columns):
     full_prefill_s: Floats
     window_prefill_s: Floats
     selected_prefill_s: Floats
+
+    # The sizes of the cache, and the cost of restoring it.
     token_bytes: Floats
     window_token_bytes: Floats
     state_bytes: Floats
     stored_token_bytes: Floats
     stored_window_token_bytes: Floats
     stored_state_bytes: Floats
-    pcie_bytes_per_s: Floats
+    restore_bytes_per_s: Floats
     restore_fixed_s: Floats
-    restore_efficiency: Floats
+
+    # How a benchmark's clients and the scheduler behave. Only closed load uses these.
+    burst_share: Floats
+    lockstep_tokens: Floats
+    crowd_s: Floats
+    client_s: Floats
+    reserved_output_share: Floats
 
     @classmethod
     def of(cls, replicas: Sequence[Replica], calibration: Calibration) -> Self:
@@ -100,17 +113,21 @@ class Replicas(Columns):
         own_prefilling = prefilling / np.minimum(prompts, self.dp)
         tokens, own_tokens = decoding + prefilling, own_decoding + own_prefilling
 
+        # Experts differ in popularity, as in a gamma distribution, so a batch touches fewer than by chance.
         touched = 1 - (1 + self.routing_rate * tokens) ** -self.routing_evenness
-        gpu_s = (
+        gpu_s = self.waiting * (
             self.fixed_s
+            + self.batch_s * own_tokens / (own_tokens + self.batch_half_tokens)
             + self.token_s * own_tokens
             + _slower(self.dense_read_s, self.dense_token_s * own_tokens)
-            + _slower(self.expert_read_s * touched, self.expert_token_s * tokens)
+            + self.expert_read_s * touched
+            + self.expert_token_s * tokens
             + own_decoding * self._decode_attention_s(decode_context_tokens)
             + own_prefilling * self._prefill_attention_s(prefill_context_tokens)
         )
         # A step with prompt tokens is launched kernel by kernel, which the CPU can do only so fast.
-        return _slower(gpu_s, self.launch_s * np.minimum(prefilling, 1))
+        launch_s = self.launch_s * np.minimum(prefilling, 1)
+        return np.sqrt(_slower(gpu_s * gpu_s, launch_s * launch_s))
 
     def prefill_s(self, new_tokens: Amount, cached_tokens: Amount = 0) -> Floats:
         """First-token time on an idle replica. A fully cached prompt still computes its last token."""
@@ -133,8 +150,9 @@ class Replicas(Columns):
     def restore_s(self, tokens: Amount, link_gb_per_s: Amount) -> Floats:
         """Bring a sequence's cache back. One copy crosses the link, and every GPU's copy its PCIe slot."""
         link_s = self.stored_bytes(tokens) / (link_gb_per_s * 1e9)
-        pcie_s = self.sequence_bytes(tokens) / self.pcie_bytes_per_s
-        return self.restore_fixed_s + np.maximum(link_s, pcie_s / self.restore_efficiency)
+        pcie_s = self.sequence_bytes(tokens) / self.restore_bytes_per_s
+        restore_s: Floats = self.restore_fixed_s + np.maximum(link_s, pcie_s)
+        return restore_s
 
     def _decode_attention_s(self, context: Amount) -> Floats:
         return (

@@ -1,6 +1,6 @@
 """What a replica has to do and what its hardware can do, before any fitted constant.
 
-Amounts are for one GPU of each pipeline stage, summed over the stages, because a token passes through them all.
+Amounts are for one GPU of each pipeline stage, summed over the stages: a token passes through them all.
 """
 
 from collections.abc import Sequence
@@ -18,10 +18,10 @@ Work = dict[str, Floats]
 """A column for each quantity, with a row for each replica."""
 
 REACHES = ("full", "window", "selected")
-TRAITS = (*ENGINES, "not_nvidia", "fp4_generation", "gddr")
-"""What a constant may depend on. Each is a column of ones and zeros."""
 
 _PCIE_5_GB_PER_S = 64
+# A smaller head is no quicker than one of this size, because the softmax is then the limit.
+_SOFTMAX_BOUND_SIZE = 80
 
 
 def work_of(replicas: Sequence[Replica]) -> Work:
@@ -77,7 +77,6 @@ def _hardware(gpu: Gpu, tp: int, pp: int, gpus_per_node: int, fabric_gbps: float
         "stages_over_fabric": tp * pp > gpus_per_node,
         "not_nvidia": gpu.vendor.casefold() != "nvidia",
         "fp4_generation": bool(gpu.fp4_tflops),
-        "gddr": memory.has_gddr(gpu),
     }
 
 
@@ -89,24 +88,27 @@ def _model_work(model: ModelCard, tp: int, attention_tp: int, weights: Weights, 
     routed = experts.parameters if experts else 0
     share = experts.active / experts.count if experts else 0
     head = model.vocabulary * model.hidden_size * (model.role == "llm")
+    # Where a layer holds either attention or experts, two of them make one ordinary layer.
+    mixers = sum(group.layers for group in model.attention)
     kept, whole = memory.cache(model, kv, attention_tp), memory.cache(model, kv)
     return {
-        "layers": model.layers,
+        "layers": model.layers if mixers >= model.layers else model.layers / 2,
         "hidden_size": model.hidden_size,
-        "vocabulary": model.vocabulary,
         "dense_bytes": stored.dense / attention_tp,
         "dense_flops": 2 * (model.attention_parameters + model.dense_parameters) / attention_tp,
         "dense_bits": memory.BITS[other],
         "dense_integer": other == "int4",
+        "dense_mx": other == "mxfp4",
         "head_parameters": head / attention_tp,
         "expert_layers": experts.layers if experts else 0,
-        "expert_count": experts.count if experts else 0,
+        "active_experts": experts.active if experts else 0,
+        "expert_width": routed / (3 * experts.layers * experts.count * model.hidden_size) if experts else 1,
         "expert_share": share,
         "expert_bytes": stored.experts / tp,
-        "expert_flops": 2 * routed * share / tp,
+        "expert_parameters": routed / tp,
         "expert_bits": memory.BITS[weights],
         "expert_integer": weights == "int4",
-        "kv_fp8": kv == "fp8",
+        "expert_mx": weights == "mxfp4",
         **{f"kept_{name}": value for name, value in kept._asdict().items()},
         **{f"whole_{name}": value for name, value in whole._asdict().items()},
         **_attention_work(model, attention_tp, kv),
@@ -118,7 +120,7 @@ def _attention_work(model: ModelCard, tp: int, kv: Kv) -> dict[str, float]:
     amounts = ("bytes", "decode_flops", "prefill_flops", "tokens")
     work = {f"{reach}_{amount}": 0.0 for reach in REACHES for amount in amounts}
     work |= {f"{kind}_layers": 0.0 for kind in ("grouped", "latent", "index", "linear", "encoder")}
-    work |= {"state_flops": 0.0, "head_size": 0.0}
+    work |= {"state_flops": 0.0}
     for group in model.attention:
         work[f"{group.kind}_layers"] = min(work[f"{group.kind}_layers"] + group.layers, model.layers)
         heads = group.heads if group.kind == "index" else group.heads / tp
@@ -133,9 +135,8 @@ def _attention_work(model: ModelCard, tp: int, kv: Kv) -> dict[str, float]:
         # An index only scores tokens. An encoder looks both ways.
         per_value *= {"index": 0.5, "encoder": 2}.get(group.kind, 1)
         work[f"{reach}_bytes"] += memory.token_bytes(group, kv, tp)
-        work[f"{reach}_decode_flops"] += per_value * decode_size
-        work[f"{reach}_prefill_flops"] += per_value * prefill_size
+        work[f"{reach}_decode_flops"] += per_value * max(decode_size, _SOFTMAX_BOUND_SIZE)
+        work[f"{reach}_prefill_flops"] += per_value * max(prefill_size, _SOFTMAX_BOUND_SIZE)
         limit = group.window_tokens or group.selected_tokens or 0
         work[f"{reach}_tokens"] = max(work[f"{reach}_tokens"], limit)
-        work["head_size"] = max(work["head_size"], group.head_size)
     return work

@@ -1,0 +1,45 @@
+"""`python -m planner.calibration`: refits the shipped constants. For maintainers."""
+
+import io
+import sys
+from pathlib import Path
+
+import click
+import numpy as np
+
+from planner.calibration.published import read_restores, read_sweeps
+from planner.calibration.shipping import calibration_text, error_tables, study
+from planner.errors import PlannerError
+from planner.files import write_atomically
+from planner.prediction.points import MEASURED
+from planner.text import printable
+
+_PATH = click.Path(path_type=Path)
+
+
+@click.command()
+@click.argument("serving", type=_PATH)
+@click.argument("restores", type=_PATH)
+@click.option("--out", type=_PATH, required=True, help="The calibration to write.")
+@click.option("--held-out", type=_PATH, help="Also write each point as predicted without its source.")
+def main(serving: Path, restores: Path, out: Path, held_out: Path | None) -> None:
+    """Fit the constants to the SERVING and RESTORES tables, and print the cross-validated errors."""
+    try:
+        sweeps, timings = read_sweeps(serving), read_restores(restores)
+        result = study(sweeps, timings)
+        files = {out: calibration_text(result, sweeps)}
+        if held_out:
+            measured = sweeps.measured * np.array([*MEASURED.values()])[:, None]
+            header, text = ",".join([*MEASURED, *(f"predicted_{name}" for name in MEASURED)]), io.StringIO()
+            columns = np.vstack([measured, measured * result.ratios["source"]])
+            np.savetxt(text, columns.T, "%.6g", ",", header=header, comments="")
+            files[held_out] = text.getvalue()
+        write_atomically(files)
+    except PlannerError as error:
+        click.echo(printable(str(error)), err=True)
+        sys.exit(error.exit_code)
+    click.echo(error_tables(result, timings))
+
+
+if __name__ == "__main__":
+    main()

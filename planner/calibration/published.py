@@ -1,0 +1,100 @@
+"""Published measurements, ready to be predicted many times with other constants."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from planner.arrays import Floats, Ints
+from planner.errors import InputError, Problem
+from planner.performance.closed import closed_load
+from planner.performance.constants import Constants
+from planner.performance.replica import Replica
+from planner.performance.step import Replicas
+from planner.performance.work import Work, work_of
+from planner.prediction.points import COLUMNS, MEASURED, Points, read_measured, read_points
+from planner.schema.catalog_loader import shipped_catalog
+from planner.tables import read_numbers, read_table
+
+_RESTORE_NUMBERS = ("context_tokens", "recompute_ttft_ms", "restore_ttft_ms")
+# The restores were measured under vLLM, over one 400 Gb link or better.
+_RESTORE_ENGINE, _RESTORE_GB_PER_S = "vllm", 50.0
+
+
+@dataclass(frozen=True, eq=False)
+class Sweeps:
+    points: Points
+    work: Work
+    measured: Floats
+    """A row for each field of `Means`."""
+    groups: dict[str, Ints]
+    """For `sweep`, `source`, `family`, `gpu` and `model`: the group of each point."""
+
+    def fleet(self, constants: Constants) -> Replicas:
+        return Replicas.of_work(self.work, constants).take(self.points.replica_index)
+
+    def predicted(self, constants: Constants) -> Floats:
+        p = self.points
+        return np.array(closed_load(self.fleet(constants), p.concurrency, p.input_tokens, p.output_tokens))
+
+    def within(self, *kinds: str) -> Ints:
+        """The group of each point, where a group shares all of these."""
+        keys = np.array([self.groups[kind] for kind in kinds]).T
+        return np.unique(keys, axis=0, return_inverse=True)[1].ravel()
+
+
+@dataclass(frozen=True, eq=False)
+class Restores:
+    work: Work
+    tokens: Floats
+    measured: Floats
+    """First-token times: a row for recomputing, and one for restoring."""
+
+    def predicted(self, constants: Constants) -> Floats:
+        fleet = Replicas.of_work(self.work, constants)
+        restored_s = fleet.restore_s(self.tokens, _RESTORE_GB_PER_S) + fleet.prefill_s(0, self.tokens)
+        return np.array([fleet.prefill_s(self.tokens), restored_s])
+
+
+def read_sweeps(path: Path) -> Sweeps:
+    """A table for `planner predict`, with measurements, and with the columns `series` and `dataset`."""
+    table = read_table(path, COLUMNS)
+    table.require("series", "dataset", *MEASURED)
+    points = read_points(table, path.parent)
+    if points.problems:
+        raise InputError(table.problem(row, None, cause) for row, cause in points.problems.items())
+    models = np.array([replica.model.id for replica in points.replicas])[points.replica_index]
+    labels = {
+        "sweep": table.cells("series"),
+        "source": table.cells("dataset"),
+        "family": np.array([each.partition("/")[0] for each in models]),
+        "gpu": table.cells("gpu"),
+        "model": models,
+    }
+    groups = {kind: np.unique(each, return_inverse=True)[1] for kind, each in labels.items()}
+    if scarce := [kind for kind, each in groups.items() if len(set(each)) < 2]:
+        raise InputError(Problem(f"needs more than one {scarce[0]}, to leave one out.", table.file))
+    return Sweeps(points, work_of(points.replicas), np.array(read_measured(table)), groups)
+
+
+def read_restores(path: Path) -> Restores:
+    """The rows that time a single request on one GPU, for a model and a GPU of the catalog."""
+    names = ("model", "gpu", "gpus", "load")
+    table = read_table(path, (*names, *_RESTORE_NUMBERS))
+    table.require(*names, *_RESTORE_NUMBERS)
+    catalog = shipped_catalog()
+    numbers = np.array([read_numbers(table, name).values for name in _RESTORE_NUMBERS])
+    replicas = {}
+    for row, (name, gpu, gpus, load) in enumerate(
+        zip(*(table.cells(n).tolist() for n in names), strict=True)
+    ):
+        known = name in catalog.models and gpu in catalog.gpus
+        if known and (gpus, load) == ("1", "single request") and (numbers[:, row] > 0).all():
+            model = catalog.models[name]
+            replicas[row] = Replica(
+                model, catalog.gpus[gpu], weights=model.native_weights, engine=_RESTORE_ENGINE
+            )
+    if not replicas:
+        raise InputError(Problem("has no row for a single request on one known GPU.", table.file))
+    chosen = numbers[:, list(replicas)]
+    return Restores(work_of(list(replicas.values())), chosen[0], chosen[1:] / 1000)
