@@ -8,7 +8,8 @@ from planner.exports.run import Fields, Run
 from planner.tables import column_key, parse_table, read_numbers
 
 _SECONDS = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0, "sec": 1.0, "seconds": 1.0}
-_HEADER = re.compile(r'^[ "]*metric[ "]*[,;\t|]', re.IGNORECASE | re.MULTILINE)
+_CELL = r'(?=(?:.*[,;\t|])?[ "]*(?:{})[ "]*(?:[,;\t|]|$))'
+_HEADER = re.compile("^" + _CELL.format("metric") + _CELL.format("avg|value"), re.IGNORECASE | re.MULTILINE)
 _NAME_AND_UNIT = re.compile(r"(.*?)\s*(?:\((.*)\))?", re.DOTALL)
 _METRICS = (
     *("input_sequence_length", "output_sequence_length", "request_throughput", "output_token_throughput"),

@@ -106,13 +106,22 @@ def _replica(run: Run, file: str, flags: Mapping[str, str]) -> Replica:
 
 
 def _plain_table(text: str, file: str) -> Table:
-    table = parse_table(text, file, ("input_tokens", "output_tokens", *MEASURED, *COLUMNS))
+    try:
+        table = parse_table(text, file, ("input_tokens", "output_tokens", *MEASURED, *COLUMNS))
+    except InputError as error:
+        raise InputError(
+            [*error.problems, Problem(f"Give a CSV of measurements, or the output of {_TOOLS}.")]
+        ) from None
     table.require("input_tokens", "output_tokens")
     if not table.find(*MEASURED):
         cause = f"has none of the measured columns {', '.join(MEASURED)}."
         raise InputError(Problem(cause, file, table.header_line))
     if not len(table):
         raise InputError(Problem("has no rows below its header.", file, table.header_line))
+    if not table.columns[-1][-1] and not text.rstrip(" ").endswith(("\n", '"', "`", table.delimiter)):
+        raise InputError(
+            table.problem(len(table) - 1, None, "the row stops early.", "Is the file cut short?")
+        )
     return table
 
 
@@ -133,6 +142,7 @@ def _plain(table: Table, folder: Path, flags: Mapping[str, str]) -> list[Measure
         numbers = read_numbers(table, name)
         problems = {row: f"{name}: {cause}" for row, cause in numbers.faults.items()} | problems
         measured.append(numbers.values / units)
+    flagged = {name: table.cells(name) for name in flags}
     found = []
     for at, row in enumerate(points.rows.tolist()):
         ttft_s, tpot_s, output_tps = (None if np.isnan(each[row]) else float(each[row]) for each in measured)
@@ -142,7 +152,12 @@ def _plain(table: Table, folder: Path, flags: Mapping[str, str]) -> list[Measure
         point = BenchmarkPoint(replica, *lengths, clients, None, ttft_s, tpot_s, output_tps)
         if fault := point.problem():
             problems.setdefault(row, fault)
-        found.append(Measurement(table.file, row + 1, "CSV", *lengths, point))
+        notes = tuple(
+            f"The row gives its own {name}, so the flag is not used."
+            for name, cells in flagged.items()
+            if cells[row].casefold() not in ("", flags[name].casefold())
+        )
+        found.append(Measurement(table.file, row + 1, "CSV", *lengths, point, notes))
     if problems:
         raise InputError(table.problem(row, None, problems[row]) for row in sorted(problems)[:_MOST_PROBLEMS])
     return found

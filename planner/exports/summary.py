@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from textwrap import shorten
 from typing import Any
 
 import numpy as np
@@ -87,7 +88,7 @@ def _notes(measurements: Sequence[Measurement]) -> list[str]:
         unknown = [f'The engine "{engine}" is not known, so the default is used.']
         for note in (*each.notes, *(unknown if engine and not known_engine(engine) else ())):
             numbers[each.file, note].append(str(each.number))
-    return [f"{file}: run {', '.join(runs)}: {note}" for (file, note), runs in numbers.items()]
+    return [f"{file}: run {shorten(', '.join(runs), 60)}: {note}" for (file, note), runs in numbers.items()]
 
 
 def _doubts(runs: list[dict[str, Any]], errors: dict[str, dict[str, float]]) -> list[str]:

@@ -98,6 +98,8 @@ def _ordinal(text: str, day_first: bool) -> int | None:
         year, month, day = numbers[0], *named, *numbers[1:]
     elif named:
         month, day, year = named[0], *numbers
+    elif "-" in text and len(digits[2]) < 4:
+        return None  # 24-01-31 is written with the year first and with the year last.
     elif day_first or "." in text:
         day, month, year = numbers
     else:

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from planner.errors import InputError
@@ -10,6 +12,7 @@ CLOSED = {
     "guidellm": guidellm({"type_": "concurrent", "streams": 8}),
     "aiperf": aiperf(),
     "genai-csv": GENAI_CSV,
+    "genai-csv-reordered": re.sub(r"(?m)^([^,\n]+),(.*)", r"\2,\1", GENAI_CSV),
     "plain": PLAIN_CSV,
 }
 
@@ -84,8 +87,9 @@ def test_doubtful_runs_are_named(read):
 
 def test_a_cell_wins_over_a_flag(read):
     text = "gpu,tp,input_tokens,output_tokens,output_tps\nh200-sxm,,1000,100,5000\n"
-    replica = read(text, tp="2").point.replica
-    assert ("H200" in replica.gpu.name, replica.tp) == (True, 2)
+    found = read(text, tp="2")
+    assert ("H200" in found.point.replica.gpu.name, found.point.replica.tp) == (True, 2)
+    assert found.notes == ("The row gives its own gpu, so the flag is not used.",)
 
 
 @pytest.mark.parametrize("tool", ["vllm", "guidellm", "aiperf", "genai-csv"])
@@ -111,6 +115,7 @@ def test_a_file_cut_anywhere_is_refused(read, tool):
         (GENAI_CSV.replace(",4.00", ",1"), "do not make 404 tokens"),
         (GENAI_CSV.replace("18.00", "N/A"), 'run:3: avg: "N/A" is not a number'),
         (PLAIN_CSV.replace("404", "fast"), 'run:2: output_tps: "fast"'),
+        (PLAIN_CSV[:-8], "run:2: the row stops early"),
         ("input_tokens,output_tokens\n1,2\n", "none of the measured columns"),
     ],
     ids=lambda value: value[:25],

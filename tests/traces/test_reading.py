@@ -149,6 +149,7 @@ def test_a_session_that_is_cut_short_is_refused(log, tmp_path):
         (dated("01/02/2024 10:00", "02/02/2024 10:00"), "is day first"),
         (dated("13/02/2024 10:00", "02/14/2024 10:00"), "is day first"),
         (dated("2024-01-01 10:00+02:00", "2024-01-01 11:00"), "has no time zone"),
+        (dated("24-01-30 10:00", "24-01-31 10:00"), "is not a date and time"),
         (dated("17:04.0", "17:05.3"), "2 of its 2 rows cannot be used"),
         (dated("2024-01-01 10:00"), "shows no rate"),
         ('{"a":' * 100_000, "nests too deeply"),
