@@ -1,62 +1,62 @@
-# Written by `python -m planner.calibration`, from 2,236 published measurements.
-# See docs/accuracy.md.
+# Written by `python -m planner.calibration`.
+# Fitted to 2,236 published measurements. See docs/accuracy.md.
 format: 1
 constants:
   values:
     compute_efficiency: 0.724      # of peak FLOPS, in large matrix products
-    fp8_efficiency: 0.728          # of that, with FP8 weights
-    fp4_efficiency: 0.743          # of that, with FP4 weights
-    widened_efficiency: 0.628      # of that at 16 bits, where the GPU lacks the weights' format
-    attention_efficiency: 0.931    # of peak 16-bit FLOPS, in attention with its softmax
-    power_limit_exponent: 0.208    # how efficiency falls with peak FLOPS per watt
-    weight_read_efficiency: 0.891  # of memory bandwidth, reading dense weights
+    fp8_efficiency: 0.726          # of that, with FP8 weights
+    fp4_efficiency: 0.742          # of that, with FP4 weights
+    widened_efficiency: 0.617      # of that at 16 bits, where the GPU lacks the weights' format
+    attention_efficiency: 0.638    # of peak 16-bit FLOPS, in attention
+    power_limit_exponent: 0.201    # how efficiency falls with peak FLOPS per watt
+    weight_read_efficiency: 0.892  # of memory bandwidth, reading dense weights
     expert_read_efficiency: 0.95   # of memory bandwidth, reading experts
-    cache_read_efficiency: 0.784   # of memory bandwidth, reading the cache
-    gather_efficiency: 0.507       # of memory bandwidth, gathering entries in sparse prefill
+    cache_read_efficiency: 0.779   # of memory bandwidth, reading the cache
+    gather_efficiency: 0.518       # of memory bandwidth, gathering entries in sparse prefill
     activation_passes: 17.3        # times that a layer reads or writes a token's hidden state
-    routing_evenness: 0.562        # shape of the experts' popularity; lower is more uneven
-    expert_half_width: 890         # an expert's width on one GPU at which its products run at half speed
-    expert_imbalance: 0.0483       # extra work of the busiest GPU, for each doubling of ep
+    routing_evenness: 0.557        # shape of the experts' popularity; lower is more uneven
+    expert_half_width: 886         # an expert's width on one GPU at which its products run at half speed
+    expert_imbalance: 0.048        # extra work of the busiest GPU, for each doubling of ep
     widening_flops: 119            # to widen one weight of an expert to 16 bits
     layer_us: 54.4                 # small kernels of any layer
     expert_layer_us: 42.5          # more, for routing to experts
-    latent_layer_us: 24.5          # more, for latent attention
-    index_layer_us: 89.4           # more, for the index of sparse attention
-    linear_layer_us: 16            # more, for linear attention or Mamba
+    latent_layer_us: 24.2          # more, for latent attention
+    index_layer_us: 89.6           # more, for the index of sparse attention
+    linear_layer_us: 15.8          # more, for linear attention or Mamba
     batch_layer_us: 33.3           # more for a layer, once a batch outgrows the kernels made for small ones
-    batch_exchange_us: 6.84        # likewise for an exchange, for each doubling of tp
-    batch_half_tokens: 64.1        # the batch that pays half of those two
-    sequence_us: 8.9               # scheduling and sampling, for each running sequence
-    launch_us: 714                 # CPU time to launch a layer, in a step with prompt tokens
+    batch_exchange_us: 6.88        # likewise for an exchange, for each doubling of tp
+    batch_half_tokens: 64.2        # the batch that pays half of those two
+    sequence_us: 8.8               # scheduling and sampling, for each running sequence
+    launch_us: 715                 # CPU time to launch a layer, in a step with prompt tokens
     link_latency_us: 2.02          # of an exchange over NVLink or a mesh, for each doubling of tp
-    link_efficiency: 0.9           # of that link's bandwidth
-    pcie_latency_us: 9.93          # of an exchange over PCIe, for each doubling of tp
-    pcie_efficiency: 0.741         # of PCIe bandwidth, between two GPUs
-    pcie_contention: 0.222         # more time on PCIe, for each further doubling
-    pipeline_wait: 0.134           # share of a step lost to uneven pipeline stages
-    dp_wait: 0.266                 # share of a step lost to uneven data-parallel attention
+    link_efficiency: 0.903         # of that link's bandwidth
+    pcie_latency_us: 10.1          # of an exchange over PCIe, for each doubling of tp
+    pcie_efficiency: 0.738         # of PCIe bandwidth, between two GPUs
+    pcie_contention: 0.221         # more time on PCIe, for each further doubling
+    pipeline_wait: 0.135           # share of a step lost to uneven pipeline stages
+    dp_wait: 0.239                 # share of a step lost to uneven data-parallel attention
     request_ms: 6.93               # of a request outside the GPU
-    restore_ms: 6.07               # fixed cost of restoring a cache
+    restore_ms: 6.08               # fixed cost of restoring a cache
     restore_efficiency: 0.144      # of a GPU's PCIe bandwidth, restoring a cache
-    reserved_output_share: 0.965   # of an answer for which the scheduler holds memory
+    reserved_output_share: 0.964   # of an answer for which the scheduler holds memory
     burst_share: 0.105             # of a benchmark's requests that are in its opening burst
     lockstep_tokens: 103           # the answer length at which half of the clients stay in step
-    crowd_ms: 82                   # added to a benchmark's first token by warm-up and simultaneous sends
+    crowd_ms: 81.9                 # added to a benchmark's first token by warm-up and simultaneous sends
     client_ms: 0.53                # added to it by each other client
   factors:
-    vllm: {layer_us: 1.09, launch_us: 0.531}
-    sglang: {layer_us: 1.19, launch_us: 3.1, lockstep_tokens: 3.09}
-    trtllm: {layer_us: 0.748, lockstep_tokens: 0.451}
+    vllm: {layer_us: 1.09, launch_us: 0.53}
+    sglang: {layer_us: 1.19, launch_us: 3.09, lockstep_tokens: 3.09}
+    trtllm: {layer_us: 0.749, lockstep_tokens: 0.452}
     atom: {layer_us: 1.31}
-    not_nvidia: {compute_efficiency: 0.64, weight_read_efficiency: 0.732, expert_read_efficiency: 0.867}
-    fp4_generation: {expert_layer_us: 0.299}
+    not_nvidia: {compute_efficiency: 0.641, weight_read_efficiency: 0.731, expert_read_efficiency: 0.865}
+    fp4_generation: {expert_layer_us: 0.3}
 # The median error on time per token, for a source that was left out of the fit.
 default_safety_margin: 0.11
 # Four held-out measurements in five lay within these.
 errors:
-  measured: {first_token: 0.596, per_token: 0.181, throughput: 0.179}
-  calibrated: {first_token: 0.616, per_token: 0.24, throughput: 0.216}
-  extrapolated: {first_token: 0.71, per_token: 0.284, throughput: 0.256}
+  measured: {first_token: 0.572, per_token: 0.175, throughput: 0.174}
+  calibrated: {first_token: 0.617, per_token: 0.236, throughput: 0.214}
+  extrapolated: {first_token: 0.712, per_token: 0.279, throughput: 0.256}
 coverage:
   gpus: [A100 80GB SXM, B200 (HGX), B300 (HGX), 'GB200 NVL72, per GPU', H100 SXM, H200 SXM, Instinct MI300X,
     Instinct MI325X, Instinct MI355X, L40S, RTX PRO 6000 Blackwell Server Edition]

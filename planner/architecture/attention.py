@@ -101,10 +101,12 @@ def _grouped(config: Config, layers: int, window_tokens: int | None = None) -> M
         layers=layers, heads=heads, head_size=head_size, kv_heads=kv_heads, window_tokens=window_tokens
     )
     sparse = config.part("sparse_attention_config")
-    if not sparse or not sparse.get("use_sparse_attention"):
+    if not sparse or sparse.get("use_sparse_attention") is False:
         return Mixers([group], layers * each)
     pattern = sparse.per_layer("sparse_attention_freq", layers, (0, 1))
-    indexed = sum(pattern) if pattern else layers
+    if pattern is None:
+        sparse.lacks("sparse_attention_freq")
+    indexed = sum(pattern or ())
     selected = sparse.size("sparse_block_size") * sparse.size("sparse_topk_blocks")
     index_heads, index_size = sparse.size("sparse_num_index_heads"), sparse.size("sparse_index_dim")
     groups = [

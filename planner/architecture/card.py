@@ -3,9 +3,11 @@
 from pathlib import Path
 from typing import Literal
 
+from pydantic import ValidationError
+
 from planner.architecture.attention import mixers
 from planner.architecture.config import WRITE_A_CARD, Config
-from planner.architecture.defaults import DEFAULTS, ENCODERS
+from planner.architecture.defaults import DEFAULTS, ENCODERS, STATED
 from planner.architecture.feed_forward import feed_forward
 from planner.architecture.precision import checkpoint_weights
 from planner.errors import InputError, Problem
@@ -38,11 +40,23 @@ _SHAPE_WORDS = (
 
 def card_from_config(path: Path) -> ModelCard:
     """Size the model of a `config.json`. Raises InputError that names whatever is missing."""
-    outer = Config.load(path)
+    try:
+        return _card(Config.load(path), path)
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = f"its sizes give no real model: {'.'.join(map(str, first['loc']))}: {first['msg']}"
+        raise InputError(Problem(cause, str(path))) from None
+
+
+def _card(outer: Config, path: Path) -> ModelCard:
     config = outer.part("text_config", "llm_config", "language_config") or outer
     if unsized := [key for key in _UNSIZED if config.get(key)]:
         raise _cannot_size(config, {key: f"there is no formula for {_UNSIZED[key]}." for key in unsized})
     config.values.setdefault("tie_word_embeddings", outer.values.get("tie_word_embeddings"))
+
+    for key in STATED.get(config.model_type, ()):
+        if key not in config.values:
+            config.lacks(key)
 
     layers, blocks = _layers(config)
     encoder = config.model_type in ENCODERS

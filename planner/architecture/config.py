@@ -79,10 +79,13 @@ class Config:
             return value
         if key := self._present(keys):
             raise self.error(key, "must be at least 1.")
-        problem = Problem("is missing.", self.file, key=self.prefix + keys[0], fix="Add it to the config.")
+        self.lacks(keys[0])
+        return 1
+
+    def lacks(self, key: str) -> None:
+        problem = Problem("is missing.", self.file, key=self.prefix + key, fix="Add it to the config.")
         if problem not in self.missing:
             self.missing.append(problem)
-        return 1
 
     def per_layer(self, key: str, layers: int, allowed: Collection[Any] | None = None) -> list[Any] | None:
         """A list with an entry for each layer. Entries beyond those belong to draft layers."""

@@ -39,4 +39,18 @@ DEFAULTS: dict[str, dict[str, Any]] = {
 }
 
 # For any other type, only what every model of the library has in common.
-UNKNOWN_TYPE = _ORDINARY
+UNKNOWN_TYPE = {"head_dim": PER_HEAD, "tie_word_embeddings": True}
+
+_DEEPSEEK = ("first_k_dense_replace", "n_shared_experts", "q_lora_rank")
+
+# Other types leave these keys out to mean "none". These types state them, if only as null.
+STATED: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(("deepseek_v2", "deepseek_v3", "deepseek_v32", "kimi_k2", "glm_moe_dsa"), _DEEPSEEK),
+    **dict.fromkeys(("qwen2_moe", "qwen3_next", "qwen3_5_moe"), ("shared_expert_intermediate_size",)),
+    "deepseek_v4": ("n_shared_experts",),
+    "glm4_moe": ("first_k_dense_replace", "n_shared_experts"),
+    "kimi_linear": ("first_k_dense_replace", "num_shared_experts", "q_lora_rank", "linear_attn_config"),
+    "llama4": ("interleave_moe_layer_step", "intermediate_size_mlp"),
+    "gemma4": ("global_head_dim", "num_global_key_value_heads", "enable_moe_block"),
+    "minimax_m3": ("dense_intermediate_size", "sparse_attention_config"),
+}

@@ -47,6 +47,8 @@ def feed_forward(config: Config, layers: int, blocks: list[str] | None) -> FeedF
     width = config.size("intermediate_size" if one_width else "moe_intermediate_size")
     shared_count = config.count("n_shared_experts", "num_shared_experts") or config.model_type == "llama4"
     shared_width = config.count(*_SHARED_WIDTH) or shared_count * width
+    if shared_count and config.model_type == "nemotron_h":
+        shared_width = config.size("moe_shared_expert_intermediate_size")
     # Latent experts work on a narrower copy of the hidden state, with a projection each way.
     latent = config.count("moe_latent_size", "routed_expert_hidden_size")
     dense += routed_layers * hidden * (matrices * shared_width + count + 2 * latent)

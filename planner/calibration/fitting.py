@@ -13,12 +13,11 @@ _PRIORS = [*VALUES.values(), *(FACTOR for _ in _FACTOR_KEYS)]
 _CENTRES, _SPREADS, _MOST = (
     np.array([getattr(p, key) for p in _PRIORS]) for key in ("value", "spread", "most")
 )
-CONSTANT_COUNT = len(_PRIORS)
 
 # In logarithms, the miss beyond which a point pulls no harder: first token, time per token, throughput.
 _TOLERANCES = np.array([[0.25], [0.08], [0.08]])
 _RESTORE_TOLERANCE, _RESTORE_WEIGHT = 0.1, 4
-# Points of one sweep, and of one laboratory's runs of a model on a GPU, repeat each other beyond these counts.
+# Beyond these counts, the points of a sweep, and a source's runs of a model on a GPU, repeat each other.
 _SWEEP_POINTS, _SETUP_POINTS = 6, 60
 
 
@@ -37,7 +36,7 @@ def fit_constants(sweeps: Sweeps, restores: Restores | None, rows: Flags) -> Con
         return np.concatenate(parts)
 
     bounds = (-np.inf, np.log(_MOST / _CENTRES) / _SPREADS)
-    return _constants(least_squares(residuals, np.zeros(CONSTANT_COUNT), bounds=bounds, ftol=1e-4).x)
+    return _constants(least_squares(residuals, np.zeros(len(_PRIORS)), bounds=bounds, ftol=1e-4).x)
 
 
 def _constants(deviations: Floats) -> Constants:
@@ -60,6 +59,5 @@ def _weights(sweeps: Sweeps) -> Floats:
         group = sweeps.within(*kinds)
         weight *= np.minimum(enough / np.bincount(group)[group], 1) ** 0.5
     # Throughput says little that is new where the time per token is known.
-    return weight * np.array(
-        [np.full_like(weight, 0.5), np.ones_like(weight), np.where(np.isnan(sweeps.measured[1]), 1, 0.3)]
-    )
+    throughput = np.where(np.isnan(sweeps.measured[1]), 1, 0.3)
+    return np.array([0.5 * weight, weight, throughput * weight])

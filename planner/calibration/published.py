@@ -1,5 +1,6 @@
 """Published measurements, ready to be predicted many times with other constants."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,7 +28,7 @@ class Sweeps:
     work: Work
     measured: Floats
     """A row for each field of `Means`."""
-    groups: dict[str, Ints]
+    groups: Mapping[str, Ints]
     """For `sweep`, `source`, `family`, `gpu` and `model`: the group of each point."""
 
     def fleet(self, constants: Constants) -> Replicas:

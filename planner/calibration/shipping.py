@@ -27,7 +27,7 @@ _RANGE_PERCENTILE = 80
 class Study:
     constants: Constants
     """Fitted on everything."""
-    ratios: dict[str, Floats]
+    ratios: Mapping[str, Floats]
     """Predicted over measured, by what was left out of the fit."""
     user_ratios: dict[int, dict[str, Floats]]
     """By the number of points that a user gives."""
@@ -64,8 +64,8 @@ def calibration_text(result: Study, sweeps: Sweeps) -> str:
         for basis, each in ranges.items()
     }
     lines = [
-        f"# Written by `python -m planner.calibration`, from {sweeps.measured.shape[1]:,} published measurements.",
-        "# See docs/accuracy.md.",
+        "# Written by `python -m planner.calibration`.",
+        f"# Fitted to {sweeps.measured.shape[1]:,} published measurements. See docs/accuracy.md.",
         "format: 1",
         "constants:",
         "  values:",
@@ -90,6 +90,8 @@ def error_tables(result: Study, restores: Restores) -> str:
     head = "| Time per token | 90th percentile | Throughput | First token |\n|---|---|---|---|---|"
     lines = [f"| Left out of the fit {head}", *(_row(kind, each) for kind, each in result.ratios.items())]
     for key, title in (("same", "Points given, same setup"), ("related", "Points given, other layouts")):
+        if not result.user_ratios[USER_POINTS[0]][key].size:
+            continue
         lines += ["", f"| {title} {head}", _row("0", result.user_ratios[USER_POINTS[0]][f"{key} before"])]
         lines += [_row(str(count), each[key]) for count, each in result.user_ratios.items()]
     lines += ["", "| Tokens | Recompute, ms | Predicted | Restore, ms | Predicted |", "|---|---|---|---|---|"]

@@ -20,9 +20,9 @@ from planner.performance.replica import Replica, known_engine
 from planner.performance.step import Replicas
 
 # In logarithms: how far a setup's factors lie from 1, together and each alone, and the scatter of a point.
-_SHARED_SPREAD = 0.12
-_SPREADS = {"step": 0.15, "sequence": 0.25, "prefill": 0.15, "request": 0.7, "burst": 0.7}
-_SCATTER = np.array([[0.2], [0.04], [0.04]])
+_SHARED_SPREAD = 0.08
+_SPREADS = {"step": 0.12, "sequence": 0.35, "prefill": 0.15, "request": 0.4, "burst": 0.6}
+_SCATTER = np.array([[0.2], [0.03], [0.04]])
 _FACTOR_LIMIT = 30
 _MOST_CLIENTS, _BISECTIONS = 1e5, 30
 _MOST_BUSY = 0.9

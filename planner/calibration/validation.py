@@ -42,7 +42,7 @@ def after_user_points(sweeps: Sweeps, by_source: HeldOut, count: int) -> dict[st
     """Ratios of predicted to measured, as if each source were a user who measured `count` points of a setup.
 
     The constants never saw that source. `same` holds the setup's other points, `related` those of the same
-    model, GPU and engine in other layouts and precisions, and `... before` the same without the user's points.
+    model, GPU and engine in other layouts and precisions, and `... before` both without adjustment.
     """
     points, random = sweeps.points, np.random.default_rng(0)
     engines = np.unique([each.engine or "" for each in points.replicas], return_inverse=True)[1]

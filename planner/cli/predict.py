@@ -112,6 +112,8 @@ def _warn(table: "Table", points: "Points") -> None:
         warn(str(table.problem(row, None, cause)))
     if len(points.problems) > _MOST_WARNINGS:
         warn(f"{len(points.problems) - _MOST_WARNINGS:,} more rows have a problem.")
+    for assumed in sorted({f"{r.model.id}: {each}" for r in points.replicas for each in r.model.assumptions}):
+        click.echo(printable(f"Assumed for {assumed}"), err=True)
     unknown = {each.engine for each in points.replicas if each.engine and not known_engine(each.engine)}
     for engine in sorted(unknown)[:_MOST_WARNINGS]:
         warn(f'The engine "{engine}" is not known, so the default is used.')
@@ -123,12 +125,15 @@ def _show_point(result: dict[str, Any], points: "Points", constants: "Calibratio
     if as_json:
         echo_json(result | {"weights": replica.weights, "kv": replica.kv} | trust._asdict())
         return
-    setup = f"{replica.gpus} x {replica.gpu.name}, {replica.layout}, {replica.weights} weights, {replica.kv} cache"
-    lines = [
-        printable(f"{replica.model.id} on {setup}"),
-        f"  First token     {result['predicted_ttft_ms']:>10,.1f} ms        +/- {trust.first_token_error:.0%}",
-        f"  Time per token  {result['predicted_tpot_ms']:>10,.1f} ms        +/- {trust.per_token_error:.0%}",
-        f"  Throughput      {result['predicted_output_tps']:>10,.1f} tokens/s  +/- {trust.throughput_error:.0%}",
-        f"These are means, and {trust.basis}. Four measurements in five fall within such a range.",
-    ]
-    click.echo("\n".join(lines))
+    precisions = f"{replica.weights} weights, {replica.kv} cache"
+    click.echo(
+        printable(
+            f"{replica.model.id} on {replica.gpus} x {replica.gpu.name}: {replica.layout}, {precisions}"
+        )
+    )
+    errors = (trust.first_token_error, trust.per_token_error, trust.throughput_error)
+    for (name, label), unit, error in zip(_LABELS.items(), ("ms", "ms", "tokens/s"), errors, strict=True):
+        click.echo(f"  {label:<15}{result[f'predicted_{name}']:>11,.1f} {unit:<9} +/- {error:.0%}")
+    click.echo(f"These are means, and {trust.basis}. Four measurements in five fall within such a range.")
+    if points.concurrency[0] == float("inf"):
+        click.echo("The replica is saturated: the time to the first token leaves out the queue.")

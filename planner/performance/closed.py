@@ -47,7 +47,7 @@ def closed_load(fleet: Replicas, concurrency: Amount, input_tokens: Amount, outp
     tpot_s = decode_s + stall_per_token_s
 
     # With requests always waiting, no slot lies idle between one and the next.
-    busy_s = (output_tokens - 1) * decode_s + stall_s + each_prompt_s
+    busy_s = (output_tokens - 1 / running) * decode_s + stall_s + each_prompt_s
     response_s = ttft_s + (output_tokens - 1) * tpot_s
     wait_s = np.maximum(np.where(saturated, 0, concurrency) / running * busy_s - response_s, 0)
     output_tps = output_tokens * np.where(saturated, running / busy_s, concurrency / (response_s + wait_s))

@@ -22,7 +22,7 @@ from planner.schema.problems import read_record
 Basis = Literal["measured", "calibrated", "extrapolated"]
 
 # The part of an adjustment, in logarithms, that carries over to another layout or precision.
-CARRY_OVER = 0.7
+CARRY_OVER = 0.5
 # A benchmark speaks for contexts up to this many times its own.
 _CONTEXT_REACH = 2
 

@@ -104,7 +104,7 @@ def _layers(w: Work, c: Constant) -> dict[str, Floats]:
     # More GPUs on PCIe share its switches and the link between the CPUs.
     pcie_share = c("pcie_efficiency") / (1 + c("pcie_contention") * np.maximum(hops - 1, 0))
     link = w["link_bytes_per_s"] * np.where(w["over_pcie"], pcie_share, c("link_efficiency"))
-    # An all-reduce sends a token twice. Data-parallel attention sends it to each GPU that has an expert for it.
+    # An all-reduce sends a token twice. Data-parallel attention sends it to each of its experts' GPUs.
     copies = np.where(is_dp, np.minimum(w["active_experts"], tp), 2)
     byte_s = copies * (1 - 1 / tp) / link
     byte_s += (

@@ -1,7 +1,7 @@
 """The time of an engine step under continuous batching with chunked prefill, for many replicas at once."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import Self
 
 import numpy as np
@@ -75,6 +75,8 @@ class Replicas(Columns):
 
     @classmethod
     def of(cls, replicas: Sequence[Replica], calibration: Calibration) -> Self:
+        if not replicas:
+            return cls(*np.empty((len(fields(cls)), 0)))
         served, factors = calibration.adjusted(replicas)
         return cls.of_work(work_of(served), calibration.constants).scaled(factors)
 
@@ -104,12 +106,13 @@ class Replicas(Columns):
         over the GPUs of data-parallel attention, so more prompts make the same tokens quicker.
         """
         # A pipeline runs `pp` batches at once, and each passes through every stage between two tokens.
-        decoding = decode_sequences / self.pp
+        whole_sequence = np.minimum(decode_sequences, 1)
+        decoding = np.maximum(decode_sequences / self.pp, whole_sequence)
         full_chunks = prefill_tokens * self.dp * self.pp / self.chunk_tokens
         prompts = np.maximum(prefill_sequences, 1)
         prefilling = prefill_tokens / np.minimum(np.maximum(prompts, full_chunks) / self.dp, self.pp).clip(1)
         # The busiest GPU of data-parallel attention sets the pace.
-        own_decoding = np.maximum(decoding / self.dp, np.minimum(decoding, 1))
+        own_decoding = np.maximum(decoding / self.dp, whole_sequence)
         own_prefilling = prefilling / np.minimum(prompts, self.dp)
         tokens, own_tokens = decoding + prefilling, own_decoding + own_prefilling
 
@@ -127,15 +130,19 @@ class Replicas(Columns):
         )
         # A step with prompt tokens is launched kernel by kernel, which the CPU can do only so fast.
         launch_s = self.launch_s * np.minimum(prefilling, 1)
-        return np.sqrt(_slower(gpu_s * gpu_s, launch_s * launch_s))
+        step_s: Floats = np.sqrt(_slower(gpu_s * gpu_s, launch_s * launch_s))
+        return step_s
 
     def prefill_s(self, new_tokens: Amount, cached_tokens: Amount = 0) -> Floats:
         """First-token time on an idle replica. A fully cached prompt still computes its last token."""
         tokens = np.maximum(new_tokens, 1)
         chunks = np.maximum(tokens * self.dp * self.pp / self.chunk_tokens, 1)
-        chunk_s = self.step_s(0, 0, tokens / chunks, cached_tokens + tokens / 2)
+        position = cached_tokens + tokens / 2
+        # Each chunk reads the cache before it once, as a decoding sequence does.
+        chunk_s = self.step_s(1, position, tokens / chunks, position)
         # The chunks of one prompt follow each other through a pipeline.
-        return self.request_overhead_s + chunk_s * (1 + (chunks - 1) / self.pp)
+        first_token_s: Floats = self.request_overhead_s + chunk_s * (1 + (chunks - 1) / self.pp)
+        return first_token_s
 
     def sequence_bytes(self, tokens: Amount) -> Floats:
         """Of `kv_capacity_bytes`, with the copies that tensor parallelism makes."""
@@ -172,4 +179,5 @@ class Replicas(Columns):
 
 def _slower(first_s: Floats, second_s: Floats) -> Floats:
     """Two things that overlap, though not perfectly: a roofline with a rounded corner."""
-    return np.sqrt(first_s * first_s + second_s * second_s)
+    both_s: Floats = np.sqrt(first_s * first_s + second_s * second_s)
+    return both_s

@@ -25,8 +25,7 @@ _SOFTMAX_BOUND_SIZE = 80
 
 
 def work_of(replicas: Sequence[Replica]) -> Work:
-    if not replicas:
-        raise ValueError("There must be at least one replica.")
+    """Of one replica or more."""
     parts = (
         [_model_work(r.model, r.tp, r.attention_tp, r.weights, r.kv) for r in replicas],
         [_hardware(r.gpu, r.tp, r.pp, r.gpus_per_node, r.fabric_gbps_per_gpu) for r in replicas],

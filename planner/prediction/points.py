@@ -41,8 +41,6 @@ class Points:
     output_tokens: Floats
 
     def predict(self, calibration: Calibration) -> Means:
-        if not self.replicas:
-            return Means(*np.empty((3, 0)))
         fleet = Replicas.of(self.replicas, calibration).take(self.replica_index)
         return closed_load(fleet, self.concurrency, self.input_tokens, self.output_tokens)
 

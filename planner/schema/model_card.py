@@ -1,40 +1,45 @@
 """An open model: its shape, checkpoint, licence and scores."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
+from pydantic import Field, model_validator
 
 from planner.schema.base import Record, Sourced
+from planner.schema.units import COUNT, TOKENS, Score
+from planner.schema.words import Chosen, Name, Switch, Text
 
 Weights = Literal["bf16", "fp8", "nvfp4", "mxfp4", "int4"]
 Kv = Literal["bf16", "fp8"]
+_Size = Annotated[int, COUNT.within(1, 1e15)]
+_Amount = Annotated[int, COUNT.within(0, 1e15)]
+_Tokens = Annotated[int, TOKENS]
 
 
 class Attention(Record):
     """Layers that keep and read context in the same way."""
 
-    kind: Literal["grouped", "latent", "index", "linear", "encoder"] = "grouped"
+    kind: Chosen[Literal["grouped", "latent", "index", "linear", "encoder"]] = "grouped"
     """What a layer keeps. `grouped`: a key and a value for each KV head. `latent`: one vector for all heads.
     `index`: one key, by which sparse attention picks tokens. `linear`: a state of fixed size.
     `encoder`: nothing."""
-    layers: PositiveInt
-    heads: PositiveInt
+    layers: _Size
+    heads: _Size
     """Query heads."""
-    head_size: PositiveInt
+    head_size: _Size
     """The mean of a head's key and value sizes."""
-    kv_heads: PositiveInt | None = None
+    kv_heads: _Size | None = None
     """Needed by `grouped`."""
-    latent_size: PositiveInt | None = None
+    latent_size: _Size | None = None
     """Values kept for a token. Needed by `latent`."""
-    state_bytes: PositiveInt | None = None
+    state_bytes: _Size | None = None
     """Of one sequence in one layer. Needed by `linear`."""
-    window_tokens: PositiveInt | None = None
+    window_tokens: _Tokens | None = None
     """A sliding or chunked window: no more tokens than this are kept."""
-    selected_tokens: PositiveInt | None = None
+    selected_tokens: _Tokens | None = None
     """Sparse attention: every token is kept, but no more than this are read."""
-    compression: PositiveInt = 1
+    compression: _Size = 1
     """Tokens that share one cache entry."""
-    fp8_entry_bytes: PositiveInt | None = None
+    fp8_entry_bytes: _Size | None = None
     """Of one entry in an FP8 cache, where that is more than a byte a value."""
 
     @model_validator(mode="after")
@@ -48,12 +53,12 @@ class Attention(Record):
 class Experts(Record):
     """The routed experts of a mixture. Shared experts count as dense parameters."""
 
-    layers: PositiveInt
-    count: PositiveInt
+    layers: _Size
+    count: _Size
     """In one layer."""
-    active: PositiveInt
+    active: _Size
     """That one token uses in one layer."""
-    parameters: PositiveInt
+    parameters: _Size
     """Of all routed experts in all layers."""
 
     @model_validator(mode="after")
@@ -66,33 +71,33 @@ class Experts(Record):
 class ModelCard(Sourced):
     """What is needed to size a model and to choose it. `planner model CONFIG --out FILE` writes one."""
 
-    id: str
+    id: Name
     """The Hugging Face id, or any name."""
-    role: Literal["llm", "embedding", "reranker"] = "llm"
-    context_tokens: PositiveInt
+    role: Chosen[Literal["llm", "embedding", "reranker"]] = "llm"
+    context_tokens: _Tokens
     """The longest sequence, input and output together."""
-    licence: str = "unknown"
-    commercial_use: bool = True
-    scores: dict[str, float] = Field(default_factory=dict)
+    licence: Text = "unknown"
+    commercial_use: Switch = True
+    scores: dict[str, Score] = Field(default_factory=dict)
     """By scale, such as `arena_text` and `arena_webdev`."""
-    assumptions: tuple[str, ...] = ()
+    assumptions: tuple[Text, ...] = ()
     """Defaults taken where the config was silent."""
-    native_weights: Weights = "bf16"
+    native_weights: Chosen[Weights] = "bf16"
     """The checkpoint's precision; of its routed experts, if it is mixed."""
-    native_other_weights: Weights | None = None
+    native_other_weights: Chosen[Weights] | None = None
     """Of a mixed checkpoint: the precision of attention and dense layers."""
-    layers: PositiveInt
-    hidden_size: PositiveInt
-    vocabulary: PositiveInt
-    tied_embeddings: bool = False
+    layers: _Size
+    hidden_size: _Size
+    vocabulary: _Size
+    tied_embeddings: Switch = False
     """No output matrix is stored beside the embedding table."""
     attention: tuple[Attention, ...] = Field(min_length=1)
-    attention_parameters: PositiveInt
+    attention_parameters: _Size
     """Projections of all attention and linear layers."""
-    dense_parameters: NonNegativeInt
+    dense_parameters: _Amount
     """Feed-forward layers, shared experts, routers and norms: what every token uses."""
     experts: Experts | None = None
-    vision_parameters: NonNegativeInt = 0
+    vision_parameters: _Amount = 0
     """Held in memory, and not used by text."""
 
     def __hash__(self) -> int:
