@@ -68,10 +68,10 @@ class Config:
         value = self.get(*keys)
         if value is None:
             return 0
-        if isinstance(value, bool) or not isinstance(value, int) or not 0 <= value <= _MAX_COUNT:
+        if type(value) not in (int, float) or not 0 <= value <= _MAX_COUNT or value % 1:
             key = self._present(keys) or keys[0]
             raise self.error(key, f"must be a whole number from 0 to {_MAX_COUNT:,}, not {value!r:.40}.")
-        return value
+        return int(value)
 
     def size(self, *keys: str) -> int:
         """A number that is needed. If it is missing, reading goes on so that all such keys are named."""

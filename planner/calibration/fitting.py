@@ -18,7 +18,7 @@ _CENTRES, _SPREADS, _MOST = (
 _TOLERANCES = np.array([[0.25], [0.08], [0.08]])
 _RESTORE_TOLERANCE, _RESTORE_WEIGHT = 0.1, 4
 # Beyond these counts, the points of a sweep, and a source's runs of a model on a GPU, repeat each other.
-_SWEEP_POINTS, _SETUP_POINTS = 6, 60
+_SWEEP_POINTS, _SETUP_POINTS = 6, 40
 
 
 def fit_constants(sweeps: Sweeps, restores: Restores | None, rows: Flags) -> Constants:

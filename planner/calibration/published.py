@@ -62,8 +62,10 @@ def read_sweeps(path: Path) -> Sweeps:
     table = read_table(path, COLUMNS)
     table.require("series", "dataset", *MEASURED)
     points = read_points(table, path.parent)
-    if points.problems:
-        raise InputError(table.problem(row, None, cause) for row, cause in points.problems.items())
+    measured, problems = read_measured(table)
+    problems += [table.problem(row, None, cause) for row, cause in points.problems.items()]
+    if problems:
+        raise InputError(problems)
     models = np.array([replica.model.id for replica in points.replicas])[points.replica_index]
     labels = {
         "sweep": table.cells("series"),
@@ -75,7 +77,7 @@ def read_sweeps(path: Path) -> Sweeps:
     groups = {kind: np.unique(each, return_inverse=True)[1] for kind, each in labels.items()}
     if scarce := [kind for kind, each in groups.items() if len(set(each)) < 2]:
         raise InputError(Problem(f"needs more than one {scarce[0]}, to leave one out.", table.file))
-    return Sweeps(points, work_of(points.replicas), np.array(read_measured(table)), groups)
+    return Sweeps(points, work_of(points.replicas), np.array(measured), groups)
 
 
 def read_restores(path: Path) -> Restores:

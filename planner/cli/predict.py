@@ -62,10 +62,11 @@ def command(
         raise InputError(points.problems[0])
     predicted = results.for_every_row(points.predict(constants), points, len(table))
     columns = results.result_columns(table, points, predicted)
-    errors = results.error_summary(predicted, read_measured(table))
+    measured, unused = read_measured(table)
+    errors = results.error_summary(predicted, measured)
     if out:
         write_atomically({out: results.csv_text(columns)})
-    _warn(table, points)
+    _warn(table, points, unused)
 
     if not points_file:
         _show_point({name: cells[0] for name, cells in columns[-4:]}, points, constants, as_json)
@@ -91,7 +92,7 @@ def _table_of(flags: dict[str, str]) -> "Table":
     from pydantic_core import PydanticCustomError
 
     from planner.prediction.points import COLUMNS, REQUIRED
-    from planner.prediction.results import one_row_text
+    from planner.prediction.results import csv_text
     from planner.schema.units import TOKENS
     from planner.tables import parse_table
 
@@ -102,21 +103,25 @@ def _table_of(flags: dict[str, str]) -> "Table":
             flags = flags | {name: f"{TOKENS.read(flags[name]):.12g}"}
         except PydanticCustomError as error:
             raise InputError(f"{_flag(name)}: {error}") from None
-    return parse_table(one_row_text(flags), "the flags", COLUMNS)
+    return parse_table(csv_text([(name, [value]) for name, value in flags.items()]), "the flags", COLUMNS)
 
 
-def _warn(table: "Table", points: "Points") -> None:
+def _warn(table: "Table", points: "Points", unused: list[Problem]) -> None:
     from planner.performance.replica import known_engine
+    from planner.prediction.setups import known_kv
 
-    for row, cause in list(points.problems.items())[:_MOST_WARNINGS]:
-        warn(str(table.problem(row, None, cause)))
-    if len(points.problems) > _MOST_WARNINGS:
-        warn(f"{len(points.problems) - _MOST_WARNINGS:,} more rows have a problem.")
+    refused = [str(table.problem(row, None, cause)) for row, cause in points.problems.items()]
+    for texts in (refused, [f"{each} It is left out of the errors." for each in unused]):
+        for text in texts[:_MOST_WARNINGS]:
+            warn(text)
+        if len(texts) > _MOST_WARNINGS:
+            warn(f"And {len(texts) - _MOST_WARNINGS:,} more like these.")
     for assumed in sorted({f"{r.model.id}: {each}" for r in points.replicas for each in r.model.assumptions}):
         click.echo(printable(f"Assumed for {assumed}"), err=True)
-    unknown = {each.engine for each in points.replicas if each.engine and not known_engine(each.engine)}
-    for engine in sorted(unknown)[:_MOST_WARNINGS]:
-        warn(f'The engine "{engine}" is not known, so the default is used.')
+    for column, known in (("engine", known_engine), ("kv", known_kv)):
+        unknown = sorted(each for each in set(table.cells(column).tolist()) if each and not known(each))
+        for name in unknown[:_MOST_WARNINGS]:
+            warn(f'{column} "{name[:40]}" is not known, so the default is used.')
 
 
 def _show_point(result: dict[str, Any], points: "Points", constants: "Calibration", as_json: bool) -> None:

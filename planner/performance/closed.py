@@ -7,6 +7,9 @@ import numpy as np
 from planner.arrays import Floats
 from planner.performance.step import Amount, Replicas
 
+# This many other clients add half of `crowd_s`.
+_HALF_CROWD = 4
+
 
 class Means(NamedTuple):
     ttft_s: Floats
@@ -37,13 +40,14 @@ def closed_load(fleet: Replicas, concurrency: Amount, input_tokens: Amount, outp
     each_prompt_s = (mixed_s - decode_s) * input_tokens / chunk
     stall_s = others * each_prompt_s
 
-    # In a burst, half of the others are ahead.
-    stall_per_token_s = stall_s * (1 - together / 2) / output_tokens
-    prefilling = stall_s / (stall_s + output_tokens * decode_s)
-    step_in_progress_s = others / running * decode_s + prefilling * mixed_s / 2
-    front_end_s = others * (fleet.crowd_s / running + fleet.client_s)
-    queued_s = step_in_progress_s + stall_s * together / 2 + stall_per_token_s
-    ttft_s = fleet.prefill_s(input_tokens) + queued_s + front_end_s
+    # In a burst, half of the others are ahead. At other times a request may meet a prefill half done.
+    decoding_s = output_tokens * decode_s
+    ahead_s = np.minimum((stall_s * together + mixed_s * stall_s / (stall_s + decoding_s)) / 2, stall_s)
+    stall_per_token_s = (stall_s - ahead_s) / output_tokens
+    queued_s = decode_s * others / running + ahead_s + stall_per_token_s
+    # The front end serves some clients while the GPU serves others, so another client never costs throughput.
+    crowding_s = np.minimum(fleet.crowd_s / (others + _HALF_CROWD), decoding_s / 2)
+    ttft_s = fleet.prefill_s(input_tokens) + queued_s + others * (crowding_s + fleet.client_s)
     tpot_s = decode_s + stall_per_token_s
 
     # With requests always waiting, no slot lies idle between one and the next.

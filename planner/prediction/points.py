@@ -8,14 +8,14 @@ import numpy as np
 
 from planner.architecture.lookup import find_model
 from planner.arrays import Floats, Ints
-from planner.errors import InputError
+from planner.errors import InputError, Problem
 from planner.performance import layouts
 from planner.performance.closed import Means, closed_load
 from planner.performance.constants import Calibration
 from planner.performance.replica import Replica
 from planner.performance.step import Replicas
 from planner.prediction.setups import Setup, replica_of
-from planner.tables import Table, read_numbers
+from planner.tables import Numbers, Table, read_numbers
 
 REQUIRED = ("model", "gpu", "input_tokens", "output_tokens")
 COLUMNS = (*Setup._fields, "concurrency", "input_tokens", "output_tokens")
@@ -83,10 +83,15 @@ def read_points(table: Table, folder: Path) -> Points:
     return Points(dict(sorted(problems.items())), rows, replicas, index[rows], *loads)
 
 
-def read_measured(table: Table) -> Means:
-    """With an entry for each row of the table; NaN where there is no measurement above zero."""
-    columns = (read_numbers(table, name).values / units for name, units in MEASURED.items())
-    return Means(*(np.where(column > 0, column, np.nan) for column in columns))
+def read_measured(table: Table) -> tuple[Means, list[Problem]]:
+    """An entry for each row, NaN where there is no measurement; and the cells that could not be used."""
+    columns, unused = [], []
+    for name, units in MEASURED.items():
+        numbers = read_numbers(table, name) if table.find(name) else Numbers(np.full(len(table), np.nan), {})
+        not_positive = dict.fromkeys(np.flatnonzero(numbers.values <= 0).tolist(), "must be above 0.")
+        unused += [table.problem(row, name, cause) for row, cause in (numbers.faults | not_positive).items()]
+        columns.append(np.where(numbers.values > 0, numbers.values / units, np.nan))
+    return Means(*columns), unused
 
 
 def _checked(table: Table, name: str, problems: dict[int, str]) -> Floats:

@@ -53,16 +53,12 @@ def result_columns(table: Table, points: Points, predicted: Means) -> list[tuple
 
 def csv_text(columns: list[tuple[str, list[Any]]]) -> str:
     text = io.StringIO()
-    rows = zip(*(map(_safe, (name, *cells)) for name, cells in columns), strict=True)
+    rows = zip(*(_safe([name, *cells]) for name, cells in columns), strict=True)
     csv.writer(text, lineterminator="\n").writerows(rows)
     return text.getvalue()
 
 
-def _safe(cell: Any) -> Any:
-    return spreadsheet_text(cell) if isinstance(cell, str) and not _SIGNED_NUMBER.fullmatch(cell) else cell
-
-
-def one_row_text(cells: dict[str, str]) -> str:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([cells.keys(), cells.values()])
-    return text.getvalue()
+def _safe(cells: list[Any]) -> list[Any]:
+    texts = (each for each in set(cells) if isinstance(each, str) and not _SIGNED_NUMBER.fullmatch(each))
+    changed = {each: safe for each in texts if (safe := spreadsheet_text(each)) != each}
+    return [changed.get(cell, cell) for cell in cells] if changed else cells

@@ -42,7 +42,7 @@ def replica_of(setup: Setup, find_model: Callable[[str], ModelCard]) -> Replica:
     model, gpu = find_model(setup.model), _gpu(setup.gpu)
     if folded(setup.dp_attention) not in _YES + _NO:
         raise InputError(f'dp_attention: "{shown(setup.dp_attention)}" is neither true nor false.')
-    weights, kv = _weights(setup.weights, model, gpu), _precision(setup.kv)
+    weights = _weights(setup.weights, model, gpu)
     replica = Replica(
         model,
         gpu,
@@ -51,12 +51,17 @@ def replica_of(setup: Setup, find_model: Callable[[str], ModelCard]) -> Replica:
         setup.ep,
         folded(setup.dp_attention) in _YES,
         weights,
-        cast(Kv, kv) if kv in get_args(Kv) else default_kv(weights, setup.engine),
+        known_kv(setup.kv) or default_kv(weights, setup.engine),
         setup.engine or None,
     )
     if cause := layouts.problem(replica):
         raise InputError(cause)
     return replica
+
+
+def known_kv(text: str) -> Kv | None:
+    name = _precision(text)
+    return cast(Kv, name) if name in get_args(Kv) else None
 
 
 def _gpu(name: str) -> Gpu:

@@ -65,9 +65,11 @@ def test_a_config_is_found_beside_the_file_and_text_stays_text(predict, tmp_path
 
 def test_errors_count_a_refused_row_as_100_percent(cli, predict, tmp_path):
     tpot_ms = float(predict(HEADER, GOOD)[0]["predicted_tpot_ms"])
-    rows = [f"{GOOD},{tpot_ms}", f"{GOOD},{2 * tpot_ms}", f"{GOOD.replace('h100', 'z9')},5", f"{GOOD},"]
+    rows = [f"{GOOD},{tpot_ms}", f"{GOOD},{2 * tpot_ms}", f"{GOOD.replace('h100', 'z9')},5", f"{GOOD},n/a"]
     predict(f"{HEADER},tpot_ms", *rows)
-    errors = json.loads(cli("predict", tmp_path / "in.csv", "--json").stdout)["errors"]
+    result = cli("predict", tmp_path / "in.csv", "--json")
+    errors = json.loads(result.stdout)["errors"]
+    assert 'in.csv:5: tpot_ms: "n/a" is not a number' in result.stderr
     assert errors == {"tpot_ms": pytest.approx({"rows": 3, "median": 0.5, "p90": 0.9}, abs=1e-4)}
 
 

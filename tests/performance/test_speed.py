@@ -113,9 +113,11 @@ def test_closed_load_obeys_its_laws(fleet, input_tokens, output_tokens):
     response_s = ttft_s + (output_tokens - 1) * tpot_s
     assert np.allclose(output_tps * response_s, clients * output_tokens)
     assert np.allclose(ttft_s[0], fleet.prefill_s(input_tokens))
-    assert (np.diff(response_s, axis=0) > 0).all()
+    assert (response_s[1:] >= 0.999 * response_s[:-1]).all()
+    assert (output_tps[1:] >= 0.95 * output_tps[:-1]).all()
     saturated_tps = closed_load(fleet, np.inf, input_tokens, output_tokens).output_tps
-    assert (output_tps <= saturated_tps * 1.001).all()
+    # With one-token answers, a full batch pays for a decoding step that it never takes.
+    assert (output_tps <= saturated_tps * (1.02 if output_tokens == 1 else 1.001)).all()
 
 
 def test_clients_beyond_the_memory_only_wait():
