@@ -1062,3 +1062,32 @@ apis:
     basis: published
     evidence: direct
     notes: Arena rated it as mistral-large-3.
+
+  openai/text-embedding-3-large:
+    provider: openai
+    model: text-embedding-3-large
+    api_name: text-embedding-3-large
+    placement: frontier
+    input_per_mtok: 0.13
+    output_per_mtok: 0
+    batch_discount: 0.5
+    context_tokens: 8192
+    source: genai-prices==0.4.0 | litellm==1.114.2
+    as_of: 2026-12
+    basis: published
+    evidence: mixed
+    notes: An embedding model. It has no score, so only a workload that names it can use it.
+
+  voyageai/voyage-4:
+    provider: voyageai
+    model: voyage-4
+    api_name: voyage-4
+    placement: frontier
+    input_per_mtok: 0.06
+    output_per_mtok: 0
+    context_tokens: 32000
+    source: genai-prices==0.4.0 | litellm==1.114.2
+    as_of: 2026-12
+    basis: published
+    evidence: direct
+    notes: An embedding model. It has no score, so only a workload that names it can use it.

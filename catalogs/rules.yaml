@@ -136,3 +136,23 @@ rules:
     evidence: none
     estimated: [value]
     notes: The few measured offers took from 1.3 to 3.1 s.
+
+  node-failure-hours:
+    name: Mean hours between failures of one GPU server
+    value: 4380
+    source: This project's judgement
+    as_of: '2026-12-25'
+    basis: estimate
+    evidence: none
+    estimated: [value]
+    notes: Twice a year. Used only for a workload that states an availability.
+
+  node-repair-hours:
+    name: Mean hours until a failed GPU server runs again
+    value: 24
+    source: This project's judgement
+    as_of: '2026-12-25'
+    basis: estimate
+    evidence: none
+    estimated: [value]
+    notes: A next-day repair. Used only for a workload that states an availability.

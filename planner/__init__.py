@@ -1,3 +1,57 @@
-"""Plans what to buy, rent or call to serve a portfolio of AI workloads."""
+"""Plans what to buy, rent or call to serve a portfolio of AI workloads.
+
+The public Python interface is what this module exports. Importing it loads nothing heavy.
+"""
+
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from planner.errors import CheckError, InfeasibleError, InputError, PlannerError, TimeLimitError
+
+if TYPE_CHECKING:
+    from planner.plan.result import Plan
+    from planner.schema.case import Case
 
 __version__ = "0.1.0"
+__all__ = [
+    "CheckError",
+    "InfeasibleError",
+    "InputError",
+    "Plan",
+    "PlannerError",
+    "TimeLimitError",
+    "__version__",
+    "load_case",
+    "solve",
+]
+
+
+def load_case(path: str | PathLike[str], settings: Sequence[str] = ()) -> "Case":
+    """Read and check a case file. Each setting is `PATH=VALUE`, as for `--set`."""
+    from planner.schema import loader
+
+    return loader.load_case(Path(path), settings)
+
+
+def solve(
+    case: "Case",
+    *,
+    gap: float | None = None,
+    time_limit: float = 600,
+    method: Literal["staged", "full"] = "staged",
+) -> "Plan":
+    """Plan a case from `load_case`. The arguments are those of `planner solve`; the time limit is in seconds."""
+    from planner.plan.result import Plan
+    from planner.solving.solve import Settings, solve_case
+
+    return Plan(solve_case(case, Settings(gap, time_limit, method)))
+
+
+def __getattr__(name: str) -> Any:
+    if name == "Plan":
+        from planner.plan.result import Plan
+
+        return Plan
+    raise AttributeError(f"module 'planner' has no attribute {name!r}")

@@ -14,6 +14,14 @@ def bundled(folder: str) -> Path:
     return packed if packed.is_dir() else package.parent / folder
 
 
+def check_folder(folder: Path) -> None:
+    """Refuse an output folder that cannot be written, before time is spent on what goes in it."""
+    nearest = next(path for path in (folder.absolute(), *folder.absolute().parents) if os.path.lexists(path))
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        cause = "is not writable" if nearest.is_dir() else "is not a folder"
+        raise InputError(Problem(f"{nearest} {cause}.", key="--out"))
+
+
 def write_atomically(contents: Mapping[Path, str | bytes]) -> None:
     """Write every file beside its target first, so that a failure leaves earlier output as it was."""
     staged: dict[Path, Path] = {}

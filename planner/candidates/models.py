@@ -32,60 +32,81 @@ def open_models(case: Case, traffic: Traffic, rejections: list[Rejection]) -> li
 
 def api_options(case: Case, workload: int, traffic: Traffic, rejections: list[Rejection]) -> list[ApiOption]:
     """The cheapest passing offer for each model and kind of API. APIs have no capacity to run out of."""
-    placements, providers = case.spec.placements_for(traffic.name), case.spec.allow.providers
-    cheapest: dict[tuple[str, str], ApiOption] = {}
+    placements, providers = case.spec.placements_for(traffic.card), case.spec.allow.providers
+    cheapest: dict[tuple[str, str, bool], ApiOption] = {}
     for api_id, api in case.catalog.apis.items():
         if api.placement not in placements or (providers is not None and api.provider not in providers):
             continue
         if traffic.card.models is not None and api.model not in traffic.card.models:
             continue
-        card = case.catalog.models.get(api.model)
+        if not traffic.card.data.may_go(api.region, api.provider):
+            rejections.append(
+                Rejection(api_id, f"{_where(traffic)}.data", "its provider or region is not permitted")
+            )
+            continue
+        card, seen = case.catalog.models.get(api.model), traffic.seen_from(None, api.provider)
         scores = (card.scores if card else {}) | api.scores
         faults = list(_model_faults(traffic, api_id, scores, api.context_tokens))
-        faults = faults or latency_faults(traffic, api_id, apis.latency_s(api, traffic, case.catalog))
+        faults = faults or latency_faults(seen, api_id, apis.latency_s(api, seen, case.catalog))
         rejections += faults
         if not faults:
             option = ApiOption(workload, api_id, api.model, apis.price_per_call(apis.charges(api, traffic)))
-            key = (api.model, api.placement)
+            key = (api.model, api.placement, seen is traffic)
             cheapest[key] = min(cheapest.get(key, option), option, key=lambda each: each.price_per_call)
     return list(cheapest.values())
+
+
+def _where(traffic: Traffic) -> str:
+    return f"workloads.{traffic.parent or traffic.name}"
 
 
 def _model_faults(
     traffic: Traffic, subject: str, scores: Mapping[str, float], context_tokens: int
 ) -> Iterator[Rejection]:
-    where = f"workloads.{traffic.name}"
+    where = _where(traffic)
     for scale, least in traffic.card.capability.items():
         key, score = f"{where}.capability.{scale}", scores.get(scale)
         if score is None:
             yield Rejection(subject, key, f"it has no {scale} score")
         elif score < least:
-            yield Rejection(subject, key, f"it scores {score:g}, below {least:g}", f"{score:g}", least - score)
+            yield Rejection(
+                subject, key, f"it scores {score:g}, below {least:g}", f"{score:g}", least - score
+            )
     if traffic.context_tokens > context_tokens:
-        stated = "" if traffic.card.input_tokens.max else " (no max is given, so it is taken as twice the p95)"
+        stated = (
+            "" if traffic.card.input_tokens.max else " (no max is given, so it is taken as twice the p95)"
+        )
         why = (
             f"its context is {context_tokens:,} tokens, and the longest call has {traffic.inputs.max:,.0f} "
             f"of input{stated} and {traffic.outputs.max:,.0f} of output"
         )
         room = context_tokens - traffic.outputs.max
         needed = f"{room:.0f}" if room >= traffic.inputs.p95 else None
-        yield Rejection(subject, f"{where}.input_tokens.max", why, needed, traffic.context_tokens / context_tokens)
+        yield Rejection(
+            subject, f"{where}.input_tokens.max", why, needed, traffic.context_tokens / context_tokens
+        )
 
 
 def latency_faults(traffic: Traffic, subject: str, latency_s: Mapping[str, float]) -> list[Rejection]:
     """The limits that these times, on an idle system, already exceed."""
-    limits = traffic.limits
-    limits_s = {"first_token": limits.first_token_s, "per_token": limits.per_token_s, "response": limits.response_s}
+    limits_s = traffic.limits.by_name()
     shortfall = max(latency_s[name] / limit_s for name, limit_s in limits_s.items())
     faults = []
     for name, limit_s in limits_s.items():
         if latency_s[name] > limit_s * (1 + 1e-9):
-            key, needed_s = name, latency_s[name]
-            if traffic.card.latency.deadline:
-                key, needed_s = "deadline", 2 * needed_s
-            why = f"its {name.replace('_', ' ')} takes {_rounded_up(latency_s[name])} at best"
-            where = f"workloads.{traffic.name}.latency.{key}"
-            faults.append(Rejection(subject, where, why, _rounded_up(needed_s), shortfall))
+            taken_s = latency_s[name] + traffic.outside_s[name]
+            key, needed_s = ("deadline", 2 * taken_s) if traffic.card.latency.deadline else (name, taken_s)
+            why = f"its {name.replace('_', ' ')} takes {_rounded_up(taken_s)} at best"
+            if traffic.parent is not None:
+                faults.append(
+                    Rejection(subject, f"{_where(traffic)}, the time of its stage", why, None, shortfall)
+                )
+            else:
+                faults.append(
+                    Rejection(
+                        subject, f"{_where(traffic)}.latency.{key}", why, _rounded_up(needed_s), shortfall
+                    )
+                )
     return faults
 
 

@@ -5,17 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from planner.arrays import Columns, Floats, Ints
-from planner.candidates.models import latency_faults
-from planner.candidates.rejections import Rejection
+from planner.arrays import Columns, Flags, Floats, Ints
 from planner.candidates.slots import Slots
 from planner.demand.traffic import Traffic
 from planner.factory.venue import Venue
 from planner.schema.case import Case
+from planner.serving.availability import spare_nodes_for
 from planner.serving.calls import calls_on
 from planner.serving.capacity import Need, rates_per_replica
-from planner.serving.pool import Members
-from planner.serving.reuse import CACHE_SETTINGS, NO_CACHE
+from planner.serving.reuse import CACHE_SETTINGS
 from planner.serving.sizing import Sizing, measurements
 
 
@@ -27,13 +25,30 @@ class Routes(Columns):
     slot: Ints
     cache: Ints
     """An index into `CACHE_SETTINGS`."""
-    measured: Ints
-    """1 where the user's test stands in for prediction."""
+    measured: Flags
+    """The user's test stands in for prediction."""
+    included: Flags
+    """Its cache fits the memory that comes with its GPUs."""
     need: Need
+    spares: Ints
+    """The least spare replicas."""
+    spread: Flags
+    """It must survive losing `spares` whole nodes, not just replicas."""
     stored_gb_s: Floats
     """In server memory or the shared cache, for each call."""
     restored_gb: Floats
     """From the shared cache, for each call."""
+
+
+@dataclass(frozen=True)
+class _Priced(Columns):
+    """A cache setting on each of some slots."""
+
+    slot: Ints
+    cache: Ints
+    rates: Floats
+    stored_gb_s: Floats
+    restored_gb: Floats
 
 
 @dataclass(frozen=True)
@@ -42,132 +57,123 @@ class RouteFinder:
     sizing: Sizing
     venues: Sequence[Venue]
     slots: Slots
+    workload: int
+    traffic: Traffic
 
-    def routes(self, workload: int, traffic: Traffic, models: Sequence[str], why_not: list[Rejection]) -> Routes:
-        slots, placements = self.slots, self.case.spec.placements_for(traffic.name)
-        tests = measurements(self.case, traffic)
+    def candidates(self, models: Sequence[str]) -> tuple[Ints, dict[int, float]]:
+        """The slots to predict, which hold the longest call, and the tested ones with their rates."""
+        slots, card = self.slots, self.traffic.card
+        placements, tests = self.case.spec.placements_for(card), measurements(self.case, self.traffic)
+        open_to = np.array(
+            [v.placement in placements and card.data.may_go(v.region, v.provider) for v in self.venues], bool
+        )
         wanted = set(models)
-        predicted: list[int] = []
+        allowed = open_to[slots.venue] & np.array([model in wanted for model in slots.model], dtype=bool)
+        predicted = allowed & slots.predicted
         tested: dict[tuple[int, str, int], tuple[int, float]] = {}
-        for slot, (model, index) in enumerate(zip(slots.model, slots.venue.tolist(), strict=True)):
-            venue, gpus = self.venues[index], slots.replica[slot].gpus
-            if model not in wanted or venue.placement not in placements:
-                continue
-            if (model, venue.gpu) not in tests:
-                predicted += [slot] * int(slots.predicted[slot])
-            for test in tests.get((model, venue.gpu), ()):
+        for slot in np.flatnonzero(allowed).tolist() if tests else ():
+            venue, model, gpus = int(slots.venue[slot]), slots.model[slot], slots.replica[slot].gpus
+            for test in tests.get((model, self.venues[venue].gpu), ()):
+                predicted[slot] = False
                 if test.gpus == gpus:
-                    tested.setdefault((index, model, gpus), (slot, test.requests_per_second))
+                    tested.setdefault((venue, model, gpus), (slot, test.requests_per_second))
+        predicted &= slots.fleet.longest_sequence_tokens[slots.fleet_row] >= self.traffic.context_tokens
+        return np.flatnonzero(predicted), dict(tested.values())
 
-        found = [self._measured(workload, traffic, list(tested.values()))]
-        candidates = np.array(predicted, dtype=int)
-        room = slots.fleet.take(slots.fleet_row[candidates]).longest_sequence_tokens
-        fitting = candidates[room >= traffic.context_tokens]
-        if len(fitting):
-            found += self._predicted(workload, traffic, fitting)
-        routes = Routes.stack(found)
-        served = {slots.model[slot] for slot in np.unique(routes.slot)}
-        why_not += self._reasons(traffic, [model for model in models if model not in served], fitting)
-        return routes
+    def by_distance(self, chosen: Ints) -> list[tuple[Traffic, Ints]]:
+        """The slots beside the workload's data, and those that are a round trip away."""
+        seen = [self.traffic.seen_from(venue.site, venue.provider) for venue in self.venues]
+        away = np.array([each is not self.traffic for each in seen], dtype=bool)[self.slots.venue[chosen]]
+        return [(seen[self.slots.venue[own[0]]], own) for own in (chosen[~away], chosen[away]) if len(own)]
 
-    def _measured(self, workload: int, traffic: Traffic, tested: list[tuple[int, float]]) -> Routes:
-        count = len(tested)
-        load = traffic.hour_requests_per_s * traffic.peak_factor / np.array([rate for _, rate in tested])[:, None, None]
+    def routes(self, predicted: Ints, tested: dict[int, float]) -> Routes:
+        rates = np.array(list(tested.values()))[:, None, None]
+        load = self.traffic.hour_requests_per_s * self.traffic.peak_factor / rates
+        nothing = np.zeros(len(tested))
+        priced = _Priced(np.array(list(tested), dtype=int), nothing.astype(int), rates, nothing, nothing)
+        found = [self._table(priced, Need(load, np.zeros_like(load), np.ones_like(load)), measured=True)]
+        for traffic, slots in self.by_distance(predicted):
+            for position, priced in enumerate(self._cache_choices(traffic, slots)):
+                found.append(
+                    self._table(
+                        priced, Need.of(priced.rates, traffic.peak_calls_per_s), included=position == 0
+                    )
+                )
+        return Routes.stack(found)
+
+    def _table(self, priced: _Priced, need: Need, measured: bool = False, included: bool = True) -> Routes:
+        card, count = self.traffic.card, len(priced.slot)
+        nodes = np.full(count, int(card.survive == "node"))
+        if card.availability and count:
+            sizes = zip(
+                need.whole().max(axis=(1, 2)).tolist(), self.slots.nodes[priced.slot].tolist(), strict=True
+            )
+            nodes = np.array([spare_nodes_for(self.case.catalog, card, int(n), width) for n, width in sizes])
         return Routes(
-            workload=np.full(count, workload),
-            slot=np.array([slot for slot, _ in tested], dtype=int),
-            cache=np.zeros(count, dtype=int),
-            measured=np.ones(count, dtype=int),
-            need=Need(load, np.zeros_like(load), np.ones_like(load)),
-            stored_gb_s=np.zeros(count),
-            restored_gb=np.zeros(count),
+            workload=np.full(count, self.workload),
+            slot=priced.slot,
+            cache=priced.cache,
+            measured=np.full(count, measured),
+            included=np.full(count, included),
+            need=need,
+            spares=np.maximum(nodes, int(card.survive == "replica")),
+            spread=nodes > 0,
+            stored_gb_s=priced.stored_gb_s,
+            restored_gb=priced.restored_gb,
         )
 
-    def _rates(self, traffic: Traffic, chosen: Ints, cache: int) -> tuple[Floats, Floats, Floats]:
-        """Each slot's rates by pool size, and a call's stored and restored bytes."""
+    def _price(self, traffic: Traffic, chosen: Ints, cache: int) -> _Priced:
         slots, setting = self.slots, CACHE_SETTINGS[cache]
-        keys = np.column_stack([slots.fleet_row[chosen], slots.links[chosen] * (setting is not NO_CACHE)])
+        keys = np.column_stack([slots.fleet_row[chosen], slots.links[chosen] * (setting.tier != "none")])
         _, first, back = np.unique(keys, axis=0, return_index=True, return_inverse=True)
         fleet = slots.fleet.take(slots.fleet_row[chosen[first]])
         calls = calls_on(fleet, slots.links[chosen[first]], traffic, setting)
         rates = rates_per_replica(fleet, calls.work, calls.caller, self.sizing.slowdown)
-        return rates[back], calls.stored_byte_s[back], calls.restored_bytes[back]
+        stored_gb_s = calls.stored_byte_s[back] / 1e9 * (setting.tier != "gpu")
+        return _Priced(
+            chosen, np.full(len(chosen), cache), rates[back], stored_gb_s, calls.restored_bytes[back] / 1e9
+        )
 
-    def _predicted(self, workload: int, traffic: Traffic, fitting: Ints) -> list[Routes]:
-        """Of the cache settings that need only the memory that comes with the GPUs, the one that carries most.
+    def _cache_choices(self, traffic: Traffic, chosen: Ints) -> list[_Priced]:
+        """First, of the settings that need only the memory that comes with the GPUs, the one that carries most.
 
-        A setting that may need more is offered as well, where it carries more than that one.
+        Then each setting that may need more, where it carries more than that one.
         """
-        venue = self.slots.venue[fitting]
-        own_gb = np.array([each.cache_gb_per_node / each.gpus_per_node for each in self.venues])[venue]
-        own_gb *= self.slots.gpus[fitting]
-        best_rates, _, _ = self._rates(traffic, fitting, 0)
-        best_cache, best_stored = np.zeros(len(fitting), dtype=int), np.zeros(len(fitting))
-        priced: dict[tuple[bool, float], tuple[Floats, Floats, Floats]] = {}
-        further = []
+        venue = self.slots.venue[chosen]
+        own_gb = (
+            np.array([v.cache_gb_per_node / v.gpus_per_node for v in self.venues])[venue]
+            * self.slots.gpus[chosen]
+        )
+        best = self._price(traffic, chosen, 0)
+        outside_gpu: dict[float, _Priced] = {}
+        further: list[tuple[_Priced, Flags]] = []
         for cache, setting in enumerate(CACHE_SETTINGS[1:] if traffic.reuse_share else (), start=1):
-            key = (setting.tier == "gpu", setting.intervals)
-            if key not in priced:
-                priced[key] = self._rates(traffic, fitting, cache)
-            rates, stored_byte_s, restored_bytes = priced[key]
-            stored_byte_s = stored_byte_s * (setting.tier != "gpu")
-            included = rates[:, -1] / traffic.peak_factor * stored_byte_s <= own_gb * 1e9 * (setting.tier == "host")
-            better = included & (rates.sum(axis=1) > best_rates.sum(axis=1))
-            best_rates[better], best_cache[better], best_stored[better] = rates[better], cache, stored_byte_s[better]
+            if setting.tier == "gpu" or setting.intervals not in outside_gpu:
+                priced = self._price(traffic, chosen, cache)
             if setting.tier != "gpu":
-                possible = np.array([self._has_tier(each, setting.tier) for each in self.venues])[venue]
-                read_bytes = restored_bytes * (setting.tier == "shared")
-                further.append((cache, possible & ~included, rates, stored_byte_s, read_bytes))
-        keep = best_rates[:, 0] > 0
-        offers = [(best_cache[keep], keep, best_rates, best_stored, np.zeros(len(fitting)))]
-        for cache, possible, rates, stored_byte_s, read_bytes in further:
-            keep = possible & (rates > best_rates).any(axis=1)
-            offers.append((np.full(keep.sum(), cache), keep, rates, stored_byte_s, read_bytes))
-        return [
-            Routes(
-                workload=np.full(len(caches), workload),
-                slot=fitting[keep],
-                cache=caches,
-                measured=np.zeros(len(caches), dtype=int),
-                need=Need.of(rates[keep], traffic.peak_calls_per_s),
-                stored_gb_s=stored_byte_s[keep] / 1e9,
-                restored_gb=read_bytes[keep] / 1e9,
+                # Server memory and the shared cache are reached over the same link.
+                priced = outside_gpu.setdefault(setting.intervals, priced)
+            room_gb = own_gb * (setting.tier == "host")
+            included = priced.rates[:, -1] / traffic.peak_factor * priced.stored_gb_s <= room_gb
+            better = included & (priced.rates.sum(axis=1) > best.rates.sum(axis=1))
+            best.rates[better], best.stored_gb_s[better] = priced.rates[better], priced.stored_gb_s[better]
+            best.cache[better] = cache
+            read_gb = priced.restored_gb * (setting.tier == "shared")
+            possible = (
+                np.array([self._has_tier(each, setting.tier) for each in self.venues])[venue] & ~included
             )
-            for caches, keep, rates, stored_byte_s, read_bytes in offers
-        ]
+            further.append(
+                (
+                    _Priced(chosen, np.full(len(chosen), cache), priced.rates, priced.stored_gb_s, read_gb),
+                    possible,
+                )
+            )
+        paid = (each.take(possible & (each.rates > best.rates).any(axis=1)) for each, possible in further)
+        return [best.take(best.rates[:, 0] > 0), *paid]
 
     def _has_tier(self, venue: Venue, tier: str) -> bool:
-        if tier == "host":
-            return venue.cache_gb_per_node > 0 or venue.memory_kits_per_node > 0
-        allowed = self.case.spec.allow.shared_caches
-        return venue.owned and bool(self.case.catalog.shared_caches if allowed is None else allowed)
-
-    def _reasons(self, traffic: Traffic, models: list[str], fitting: Ints) -> list[Rejection]:
-        """For each model that no route serves: its quickest slot's misses, or that it fits nowhere."""
-        slots, reasons = self.slots, []
-        wanted = set(models)
-        tried = np.array([slot for slot in fitting if slots.model[slot] in wanted], dtype=int)
-        if len(tried):
-            fleet = slots.fleet.take(slots.fleet_row[tried])
-            best_cache = max((each for each in CACHE_SETTINGS if each.tier == "gpu"), key=lambda c: c.intervals)
-            calls = calls_on(fleet, slots.links[tried], traffic, best_cache)
-            idle = Members(fleet, calls, np.arange(len(tried)), np.full(len(tried), 1e-4), np.ones(len(tried)))
-            # The last factor leaves room for a little load.
-            times = {name: s * self.sizing.slowdown * 1.02 for name, s in idle.latencies_s(idle.pressure()).items()}
-            limits = traffic.limits
-            shortfall = np.max(
-                [
-                    times["first_token"] / limits.first_token_s,
-                    times["per_token"] / limits.per_token_s,
-                    times["response"] / limits.response_s,
-                ],
-                axis=0,
-            )
-            for row in np.argsort(shortfall, kind="stable"):
-                model, replica = slots.model[tried[row]], slots.replica[tried[row]]
-                if model in wanted:
-                    wanted.remove(model)
-                    subject = f"{model} on {replica.gpus} x {self.venues[slots.venue[tried[row]]].gpu}"
-                    reasons += latency_faults(traffic, subject, {name: float(s[row]) for name, s in times.items()})
-        why = f"no allowed server or instance holds its weights and a call of {traffic.context_tokens:,.0f} tokens"
-        return reasons + [Rejection(model, "allow", why) for model in models if model in wanted]
+        if tier == "shared":
+            allowed = self.case.spec.allow.shared_caches
+            offered = bool(self.case.catalog.shared_caches if allowed is None else allowed)
+            return venue.owned and offered and not self.traffic.card.isolated
+        return tier == "host" and (venue.cache_gb_per_node > 0 or venue.memory_kits_per_node > 0)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from planner.arrays import Floats, Ints
+from planner.arrays import Flags, Floats, Ints
 from planner.demand.traffic import Demand
 from planner.factory.venue import Venue
 from planner.performance import layouts
@@ -27,13 +27,15 @@ class Slots:
     nodes: Ints
     """That a replica lies on."""
     links: Floats
-    predicted: Ints
-    """1 where the layout is offered for prediction; 0 where it is here only because a user measured it."""
+    predicted: Flags
+    """False where the layout is here only because a user measured it."""
     fleet_row: Ints
     fleet: Replicas
 
 
-def list_slots(case: Case, demand: Demand, sizing: Sizing, venues: Sequence[Venue], models: Iterable[str]) -> Slots:
+def list_slots(
+    case: Case, demand: Demand, sizing: Sizing, venues: Sequence[Venue], models: Iterable[str]
+) -> Slots:
     tested = {
         (*pair, test.gpus)
         for traffic in demand.traffic
@@ -68,7 +70,7 @@ def list_slots(case: Case, demand: Demand, sizing: Sizing, venues: Sequence[Venu
         gpus=np.array([venue.gpus_taken(gpus) for venue, gpus in placed], dtype=int),
         nodes=np.array([venue.nodes_for(gpus) for venue, gpus in placed], dtype=int),
         links=np.array([venue.restore_link(gpus) for venue, gpus in placed]).reshape(-1, 2),
-        predicted=np.array([each[3] for each in found], dtype=int),
+        predicted=np.array([each[3] for each in found], dtype=bool),
         fleet_row=np.array([each[4] for each in found], dtype=int),
         fleet=Replicas.of(distinct, sizing.calibration),
     )
@@ -85,11 +87,14 @@ def _offered(case: Case, model: str, venue: Venue) -> list[Replica]:
     )
 
 
-def _tested_only(case: Case, model: str, venue: Venue, offered: list[Replica], sizes: list[int]) -> list[Replica]:
+def _tested_only(
+    case: Case, model: str, venue: Venue, offered: list[Replica], sizes: list[int]
+) -> list[Replica]:
     """A size that the user has run exists, whether or not it would be offered."""
     card, gpu = case.catalog.models[model], case.catalog.gpus[venue.gpu]
     return [
         Replica(card, gpu, tp=gpus, weights=card.native_weights, gpus_per_node=venue.gpus_per_node)
         for gpus in sizes
-        if all(each.gpus != gpus for each in offered) and (gpus <= venue.gpus_per_node or venue.fabric_gbps_per_gpu)
+        if all(each.gpus != gpus for each in offered)
+        and (gpus <= venue.gpus_per_node or venue.fabric_gbps_per_gpu)
     ]

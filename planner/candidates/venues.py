@@ -6,12 +6,16 @@ from math import inf
 from planner.candidates.rejections import Rejection
 from planner.factory.equipment import rack_limit_w
 from planner.factory.venue import Venue
-from planner.schema.case import Case, Site
+from planner.schema.case import Case
 from planner.schema.hardware import Server
+from planner.schema.site import Site
 
 
-def may_buy(case: Case, server_id: str) -> bool:
-    return case.spec.allow.servers is None or server_id in case.spec.allow.servers
+def may_buy(case: Case, site: str, server_id: str) -> bool:
+    spec = case.spec
+    free = spec.ordered(site, "server", server_id, spec.years) is None
+    allowed = spec.allow.servers is None or server_id in spec.allow.servers
+    return (free and allowed) or spec.ever_ordered(site, "server", server_id) > 0
 
 
 def list_venues(case: Case) -> tuple[list[Venue], list[Rejection]]:
@@ -20,15 +24,21 @@ def list_venues(case: Case) -> tuple[list[Venue], list[Rejection]]:
     for name, site in case.spec.sites.items():
         present = {each.server for each in site.owned}
         for server_id, server in case.catalog.servers.items():
-            named = server_id in present or server_id in (case.spec.allow.servers or ())
-            if _gpu_allowed(case, server.gpu, named) and (server_id in present or may_buy(case, server_id)):
+            named = (
+                case.spec.ever_ordered(name, "server", server_id) > 0
+                or server_id in present
+                or server_id in (case.spec.allow.servers or ())
+            )
+            if _gpu_allowed(case, server.gpu, named) and (
+                server_id in present or may_buy(case, name, server_id)
+            ):
                 unfit = list(_site_faults(case, name, site, server_id, server))
                 rejections += unfit
                 if not unfit:
-                    venues.append(Venue.of(case.catalog, name, server_id))
+                    venues.append(Venue.of(case, name, server_id))
     allow = case.spec.allow
     rented = [
-        Venue.of(case.catalog, None, offer_id)
+        Venue.of(case, None, offer_id)
         for offer_id, offer in case.catalog.cloud_gpus.items()
         if (allow.cloud_gpus is None or offer_id in allow.cloud_gpus)
         and (allow.providers is None or offer.provider in allow.providers)
@@ -67,9 +77,13 @@ def _prices(case: Case, offer_id: str) -> list[float]:
 def _no_worse(case: Case, one: Venue, other: Venue) -> bool:
     """Whether the first offer can stand in for the second in any plan, at no more cost."""
     caches = any(card.reuse for card in case.spec.workloads.values())
+    placed = any("data" in card.model_fields_set for card in case.spec.workloads.values())
     return (
         (one.gpu, one.gpus_per_node) == (other.gpu, other.gpus_per_node)
+        and not (placed and (one.provider, one.region) != (other.provider, other.region))
         and one.fabric_gbps_per_gpu >= other.fabric_gbps_per_gpu
-        and not (caches and (one.cache_gb_per_node < other.cache_gb_per_node or one.link_gbps < other.link_gbps))
+        and not (
+            caches and (one.cache_gb_per_node < other.cache_gb_per_node or one.link_gbps < other.link_gbps)
+        )
         and all(a <= b for a, b in zip(_prices(case, one.product), _prices(case, other.product), strict=True))
     )

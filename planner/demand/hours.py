@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from planner.arrays import Floats
+from planner.arrays import Flags, Floats
 
 HOURS_PER_YEAR = 8760
 WORKING_DAYS, REST_DAYS = 260, 105
@@ -38,16 +38,32 @@ def day_shares(hours: str | Sequence[float]) -> Floats:
     return np.asarray(weights / weights.sum())
 
 
-def levelled(shares: Floats, wait_h: float) -> Floats:
-    """A day's work at the lowest steady rate that keeps nothing waiting longer than `wait_h`."""
+def levelled(shares: Floats, wait_h: float, preferred: Flags) -> Floats:
+    """A day's work at the lowest steady rates that keep nothing waiting longer than `wait_h`.
+
+    The rate outside the preferred hours is made as low as it can be, and then the rate inside them.
+    """
+    hours, days = np.arange(24), 3 + int(wait_h // 24)
     arrived = np.concatenate([[0], np.cumsum(np.tile(shares, 2))])
-    rate = max(
-        1 / 24, *((arrived[span:] - arrived[:-span]).max() / (span + wait_h) for span in range(1, 25))
-    )
+    starts, ends = hours[:, None], hours[:, None] + hours + 1
+
+    def keeps_up(rates: Floats) -> bool:
+        offered = np.concatenate([[0], np.cumsum(np.tile(rates, days))])
+        by_deadline = np.interp(ends + wait_h, np.arange(len(offered)), offered) - offered[starts]
+        return bool(rates.sum() >= 1 and np.all(arrived[ends] - arrived[starts] <= by_deadline))
+
+    rates = np.ones(24)
+    for lowered in (~preferred, preferred):
+        low, high = 0.0, 1.0
+        for _ in range(40):
+            rates[lowered] = (low + high) / 2
+            low, high = (low, (low + high) / 2) if keeps_up(rates) else ((low + high) / 2, high)
+        rates[lowered] = high * (high > 1e-9)
     done, backlog = np.zeros(24), 0.0
     for hour in [*range(24)] * 3:  # the backlog at midnight settles within two days
-        done[hour] = min(rate, backlog + shares[hour])
+        done[hour] = min(rates[hour], backlog + shares[hour])
         backlog += shares[hour] - done[hour]
+    done[done < 1e-9] = 0
     return np.asarray(done / done.sum())
 
 

@@ -56,6 +56,11 @@ class Lengths:
     def at(self, quantile: float | Floats) -> Floats:
         return np.asarray(np.interp(quantile, QUANTILES, self.edges))
 
+    def mean_up_to(self, tokens: float) -> float:
+        """The mean of the lesser of a call's length and this."""
+        calls, share = self.above(tokens)
+        return self.mean * (1 - share) + tokens * calls
+
     def above(self, tokens: float) -> tuple[float, float]:
         """The share of calls longer than this, and the share of all tokens that is in those calls."""
         low, high = self.edges[:-1], self.edges[1:]

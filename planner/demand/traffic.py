@@ -1,11 +1,13 @@
 """Each workload's calls by year and time band."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from math import inf
 
 import numpy as np
 
-from planner.arrays import Floats
+from planner.arrays import Flags, Floats
+from planner.demand import stages
 from planner.demand.hours import SLOT_HOURS_PER_YEAR, Band, cut_into_bands, day_shares, levelled
 from planner.demand.lengths import Lengths
 from planner.schema.case import CaseSpec
@@ -13,6 +15,8 @@ from planner.schema.workload import Latency, Workload
 
 NOMINAL_FIRST_TOKEN_S, NOMINAL_PER_TOKEN_S = 1.0, 0.03
 LONGEST_BATCH_RUN_S = 1800.0
+# A limit that other stages have used up. Nothing meets it, and it can still be divided by.
+_NO_TIME_S = 1e-9
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,9 @@ class Limits:
     miss_share: float
     """The share of calls that may exceed each limit."""
 
+    def by_name(self) -> dict[str, float]:
+        return {"first_token": self.first_token_s, "per_token": self.per_token_s, "response": self.response_s}
+
 
 @dataclass(frozen=True)
 class Traffic:
@@ -34,12 +41,47 @@ class Traffic:
     card: Workload
     inputs: Lengths
     outputs: Lengths
-    limits: Limits
     requests: Floats
     """In all the band's hours."""
     hour_requests_per_s: Floats
     """In the band's busiest hour."""
     peak_factor: float
+    parent: str | None = None
+    """The workload of which this is a stage."""
+    round_trip_s: float = 0
+
+    def seen_from(self, site: str | None, provider: str | None) -> "Traffic":
+        """With the round trip that serving it at this site or provider adds to each call."""
+        return self._away if self.card.data.is_away(site, provider) else self
+
+    @cached_property
+    def _away(self) -> "Traffic":
+        return replace(self, round_trip_s=self.card.data.round_trip)
+
+    @property
+    def stages_s(self) -> dict[str, float]:
+        """A request's time outside the model."""
+        network = {"network": self.round_trip_s * self.card.calls_per_request} if self.round_trip_s else {}
+        return stages.stage_times_s(self.card) | network
+
+    @property
+    def outside_s(self) -> dict[str, float]:
+        """What is added to each of the model's own times."""
+        return {"first_token": self.round_trip_s, "per_token": 0, "response": sum(self.stages_s.values())}
+
+    @cached_property
+    def limits(self) -> Limits:
+        card, outside_s = self.card, self.outside_s
+        latency, miss_share = card.latency, 1 - card.latency.percentile / 100
+        if card.escalation and latency.response and stages.escalation_is_rare(card):
+            miss_share -= card.escalation.share
+        response_s = batch_run_s(latency.deadline) if latency.deadline else latency.response
+        return Limits(
+            max((latency.first_token or inf) - outside_s["first_token"], _NO_TIME_S),
+            latency.per_token or inf,
+            max((response_s or inf) - outside_s["response"], _NO_TIME_S),
+            miss_share,
+        )
 
     @property
     def calls_per_request(self) -> float:
@@ -60,17 +102,32 @@ class Traffic:
         return self.hour_calls_per_s * self.peak_factor
 
     @property
+    def busiest_band(self) -> int:
+        return int(self.hour_requests_per_s[-1].argmax())
+
+    @property
     def context_tokens(self) -> float:
         """The longest call, input and output together."""
         return self.inputs.max + self.outputs.max
 
     @property
+    def divisible(self) -> bool:
+        """Two parts would each need the availability that is asked of the whole, and more."""
+        return self.card.split and self.card.availability is None
+
+    @property
+    def shared_prefix_tokens(self) -> float:
+        """Common to every call, so always in GPU memory."""
+        return self.card.reuse.shared_prefix if self.card.reuse else 0.0
+
+    @property
     def reuse_share(self) -> float:
+        """Of all input: a conversation's own context, seen before."""
         return self.card.reuse.share if self.card.reuse else 0.0
 
     @property
     def warm_share(self) -> float:
-        """The share of calls that start with a prefix seen before."""
+        """The share of calls that come back to a context."""
         reuse = self.card.reuse
         if reuse is None or reuse.share == 0:
             return 0.0
@@ -78,13 +135,18 @@ class Traffic:
 
     @property
     def prefix_share(self) -> float:
-        """The share of a warm call's input that was seen before."""
+        """The share of a warm call's input that is that context."""
         return min(1.0, self.reuse_share / self.warm_share) if self.warm_share else 0.0
+
+    def hit_rate(self, found_share: float) -> float:
+        """The share of input that is not computed again, if this share of returning contexts is found."""
+        common = self.inputs.mean_up_to(self.shared_prefix_tokens) / self.inputs.mean
+        return common + found_share * min(self.reuse_share, self.warm_share * (1 - common))
 
 
 @dataclass(frozen=True)
 class Demand:
-    """The whole case's demand."""
+    """The whole case's demand. Each workload is followed by those that its stages imply."""
 
     years: int
     bands: tuple[Band, ...]
@@ -92,21 +154,36 @@ class Demand:
 
     @classmethod
     def of(cls, spec: CaseSpec) -> "Demand":
-        slot_rates = np.array([_slot_requests_per_s(card) for card in spec.workloads.values()])
-        bands = cut_into_bands(slot_rates)
-        traffic = tuple(
-            _traffic(name, card, rates, bands, spec.years)
-            for (name, card), rates in zip(spec.workloads.items(), slot_rates, strict=True)
+        interactive = [
+            day_shares(card.hours) for card in spec.workloads.values() if not card.latency.deadline
+        ]
+        idle = np.all(
+            [shares <= shares.max() / 2 for shares in interactive if shares.min() < shares.max()], axis=0
         )
-        return cls(spec.years, bands, traffic)
+        idle = np.broadcast_to(idle, 24)
+        slot_rates = np.array([_slot_requests_per_s(card, idle) for card in spec.workloads.values()])
+        bands = cut_into_bands(slot_rates)
+        traffic = []
+        for (name, card), rates in zip(spec.workloads.items(), slot_rates, strict=True):
+            traffic.append(_traffic(name, card, rates, bands, spec.years))
+            for each in stages.implied_workloads(card):
+                own = _traffic(f"{name}/{each.stage}", each.card, rates * each.per_request, bands, spec.years)
+                traffic.append(replace(own, parent=name))
+        return cls(spec.years, bands, tuple(traffic))
 
     def named(self, workload: str) -> Traffic:
-        return next(each for each in self.traffic if each.name == workload)
+        return self.by_name[workload]
+
+    @cached_property
+    def by_name(self) -> dict[str, Traffic]:
+        return {each.name: each for each in self.traffic}
 
 
 def nominal_response_s(card: Workload) -> float:
     """The wait that concurrent users are taken to have. No limit enters it, so none changes demand."""
-    return card.calls_per_request * (NOMINAL_FIRST_TOKEN_S + card.output_tokens.mean * NOMINAL_PER_TOKEN_S)
+    output_tokens = card.output_tokens.mean + card.agent.reasoning_tokens
+    call_s = NOMINAL_FIRST_TOKEN_S + output_tokens * NOMINAL_PER_TOKEN_S
+    return card.calls_per_request * call_s + card.agent.tool_time * (card.calls_per_request - 1)
 
 
 def batch_run_s(deadline_s: float) -> float:
@@ -118,7 +195,7 @@ def _batch_wait_s(latency: Latency) -> float:
     return latency.deadline - batch_run_s(latency.deadline) if latency.deadline else 0.0
 
 
-def _slot_requests_per_s(card: Workload) -> Floats:
+def _slot_requests_per_s(card: Workload, idle_hours: Flags) -> Floats:
     shares, demand = day_shares(card.hours), card.demand
     if demand.requests_per_day is not None:
         per_day = demand.requests_per_day
@@ -130,29 +207,29 @@ def _slot_requests_per_s(card: Workload) -> Floats:
             per_s = (demand.concurrent_users or 0) / ((demand.think_time or 0) + nominal_response_s(card))
         per_day = per_s * 3600 / shares.max()
     if card.latency.deadline:
-        shares = levelled(shares, _batch_wait_s(card.latency) / 3600)
-    day = shares * per_day / 3600
+        preferred = idle_hours if card.idle_hours else np.ones(24, dtype=bool)
+        shares = levelled(shares, _batch_wait_s(card.latency) / 3600, preferred)
+    day = shares * per_day / card.success.rate / 3600
     return np.concatenate([day, np.zeros(24) if card.hours == "office" else day])
 
 
+def _growth(card: Workload, years: int) -> Floats:
+    """The stated demand is that of the first year. The last rate of a list goes on."""
+    rates = card.growth if isinstance(card.growth, tuple) else (card.growth,)
+    running = years - card.start_year + 1
+    steps = [1 + rates[min(year, len(rates) - 1)] for year in range(running - 1)]
+    return np.concatenate([np.zeros(card.start_year - 1), np.cumprod([1.0, *steps])])
+
+
 def _traffic(name: str, card: Workload, slot_rates: Floats, bands: tuple[Band, ...], years: int) -> Traffic:
-    slots = [list(band.slots) for band in bands]
-    growth = (1 + card.growth) ** np.arange(years, dtype=float)
-    latency = card.latency
-    response_s = batch_run_s(latency.deadline) if latency.deadline else latency.response
+    slots, growth = [list(band.slots) for band in bands], _growth(card, years)
     return Traffic(
         name=name,
         card=card,
-        inputs=Lengths.of(card.input_tokens),
-        outputs=Lengths.of(card.output_tokens),
-        limits=Limits(
-            latency.first_token or inf,
-            latency.per_token or inf,
-            response_s or inf,
-            1 - latency.percentile / 100,
-        ),
+        inputs=stages.input_lengths(card),
+        outputs=stages.output_lengths(card),
         requests=np.outer(growth, [slot_rates[each] @ SLOT_HOURS_PER_YEAR[each] * 3600 for each in slots]),
         hour_requests_per_s=np.outer(growth, [slot_rates[each].max() for each in slots]),
         # Work that may wait spreads the busiest minute over that wait.
-        peak_factor=1 + (card.peak_factor - 1) * 60 / (60 + _batch_wait_s(latency)),
+        peak_factor=1 + (card.peak_factor - 1) * 60 / (60 + _batch_wait_s(card.latency)),
     )

@@ -7,6 +7,7 @@ from pydantic import NonNegativeFloat, NonNegativeInt, PositiveInt
 from planner.factory.venue import Venue
 from planner.performance.replica import Replica
 from planner.schema.base import Record
+from planner.schema.case import Case
 from planner.schema.catalog import Catalog
 from planner.schema.model_card import Kv, Weights
 from planner.serving.reuse import CacheSetting, Tier
@@ -51,7 +52,9 @@ class Layout(Record):
 
     @classmethod
     def of(cls, model: str, replica: Replica) -> "Layout":
-        return cls(model=model, **{name: getattr(replica, name) for name in cls.model_fields if name != "model"})
+        return cls(
+            model=model, **{name: getattr(replica, name) for name in cls.model_fields if name != "model"}
+        )
 
     @property
     def gpus(self) -> int:
@@ -78,8 +81,8 @@ class Pool(Record):
     replicas: tuple[NonNegativeInt, ...]
     """By band."""
 
-    def venue(self, catalog: Catalog) -> Venue:
-        return Venue.of(catalog, self.site, self.product)
+    def venue(self, case: Case) -> Venue:
+        return Venue.of(case, self.site, self.product)
 
 
 class Assignment(Record):

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from math import ceil
 
-from planner.schema.case import Category, Site
 from planner.schema.catalog import Catalog
+from planner.schema.finance import Category
 from planner.schema.hardware import Part, Server, SharedCache
+from planner.schema.site import Site
 
 LINK_GBPS = 400
 LINKS_PER_NODE = 2  # to two different switches
@@ -69,7 +70,9 @@ def rack_limit_w(catalog: Catalog, site: Site) -> float:
 
 def server_equipment(catalog: Catalog, server_id: str) -> Equipment:
     server = catalog.servers[server_id]
-    return Equipment("servers", (Component(server_id, server),), server.max_w, _idle_w(server), server.rack_units)
+    return Equipment(
+        "servers", (Component(server_id, server),), server.max_w, _idle_w(server), server.rack_units
+    )
 
 
 def cache_equipment(catalog: Catalog, cache_id: str) -> Equipment:

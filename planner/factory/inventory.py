@@ -61,13 +61,19 @@ class _Fitter:
         self.catalog, self.name, self.site, self.year = case.catalog, site, case.spec.sites[site], year
         self.parts, self.kit = parts, gear.supporting_equipment(case.catalog, self.site)
         self.main = _main_lots(case, design, site, year)
-        self.servers = [(self.catalog.servers[lot.product], lot.quantity) for lot in self.main if lot.kind == "server"]
+        self.servers = [
+            (self.catalog.servers[lot.product], lot.quantity) for lot in self.main if lot.kind == "server"
+        ]
         self.caches = [lot for lot in self.main if lot.kind == "shared-cache"]
         self.nodes = int(sum(gear.standard_nodes(server) * count for server, count in self.servers))
         self.spanning_links = 0
         for pool in design.pools:
-            if (pool.site, pool.year) == (site, year) and (width := pool.venue(self.catalog).nodes_for(pool.layout.gpus)) > 1:
-                self.spanning_links += pool.replicas[0] * width * gear.scaleout_links(self.catalog.servers[pool.product])
+            if (pool.site, pool.year) == (site, year) and (
+                width := pool.venue(case).nodes_for(pool.layout.gpus)
+            ) > 1:
+                self.spanning_links += (
+                    pool.replicas[0] * width * gear.scaleout_links(self.catalog.servers[pool.product])
+                )
 
     def need(self, item: str, quantity: float, rule: str) -> None:
         short = quantity - sum(lot.quantity for lot in self.parts if lot.product == item)
@@ -81,15 +87,33 @@ class _Fitter:
         managers = rules["cluster-management-servers"].value if cluster else int(networked)
         rule = f"1 from the second GPU server, {rules['cluster-management-servers'].value:g} in a cluster"
         self.need("management-server", managers, f"{rule}; GPU servers: {self.nodes}")
-        self.need("storage", rules["model-store-tb"].value * (self.nodes > 0), "The site's store of model weights")
+        self.need(
+            "storage", rules["model-store-tb"].value * (self.nodes > 0), "The site's store of model weights"
+        )
         free_ports = self._network(networked, managers)
-        liquid_kw = sum(server.max_w * count for server, count in self.servers if server.cooling == "liquid") / 1000
+        liquid_kw = (
+            sum(server.max_w * count for server, count in self.servers if server.cooling == "liquid") / 1000
+        )
         if liquid_kw:
             each_kw = self.catalog.parts["coolant-unit"].capacity_kw
-            self.need("coolant-unit", ceil(liquid_kw / each_kw), f"{liquid_kw:g} kW liquid-cooled, {each_kw:g} kW a unit")
+            self.need(
+                "coolant-unit",
+                ceil(liquid_kw / each_kw),
+                f"{liquid_kw:g} kW liquid-cooled, {each_kw:g} kW a unit",
+            )
         racks = self._racks()
-        size = "cluster" if cluster else "partial rack" if networked else "single system" if self.nodes else "empty"
-        return SiteYear(self.name, self.year, (*self.main, *self.parts), tuple(racks), self.nodes, size, free_ports)
+        size = (
+            "cluster"
+            if cluster
+            else "partial rack"
+            if networked
+            else "single system"
+            if self.nodes
+            else "empty"
+        )
+        return SiteYear(
+            self.name, self.year, (*self.main, *self.parts), tuple(racks), self.nodes, size, free_ports
+        )
 
     def _network(self, networked: bool, managers: float) -> int:
         ports = max(self.catalog.parts["switch"].ports, 2)
@@ -102,12 +126,18 @@ class _Fitter:
         self.need("switch", leaves + spines, rule)
         uplinks = links * bool(spines)
         rule = f"{links + uplinks:g} links, each a fibre and two optics: two for each server"
-        rule += ", with those of caches, scale-out NICs and uplinks" if networked else ", to the site's own switches"
+        rule += (
+            ", with those of caches, scale-out NICs and uplinks"
+            if networked
+            else ", to the site's own switches"
+        )
         self.need("link", links + uplinks, rule)
         managed = gear.MANAGEMENT_PORTS_PER_NODE * self.nodes + managers + leaves + spines
         managed += sum(lot.quantity for lot in self.caches)
         rule = f"{managed:g} management ports: two for each GPU server, one for each other device"
-        self.need("oob-switch", networked * ceil(managed / max(self.catalog.parts["oob-switch"].ports, 1)), rule)
+        self.need(
+            "oob-switch", networked * ceil(managed / max(self.catalog.parts["oob-switch"].ports, 1)), rule
+        )
         self.need("patch-cable", managed, rule)
         return int(leaves * (ports // 2 if spines else ports) - links) if networked else 0
 
@@ -115,13 +145,17 @@ class _Fitter:
         whole, mounted = [], []
         for lot in (*self.main, *self.parts):
             if lot.kind == "server" and self.catalog.servers[lot.product].whole_rack:
-                whole += [Rack([Mounted(lot.product, lot.unit.max_w, lot.unit.rack_units)])] * int(lot.quantity)
+                whole += [Rack([Mounted(lot.product, lot.unit.max_w, lot.unit.rack_units)])] * int(
+                    lot.quantity
+                )
             elif lot.unit.max_w or lot.unit.rack_units:
                 mounted += [Mounted(lot.product, lot.unit.max_w, lot.unit.rack_units)] * ceil(lot.quantity)
         limit_w, height = gear.rack_limit_w(self.catalog, self.site), self.catalog.parts["rack"].rack_units
         racks = lay_out(mounted, limit_w, height)
         rule = f"{sum(rack.max_w for rack in racks) / 1000:.1f} kW and {sum(rack.rack_units for rack in racks)} U"
-        self.need("rack", len(racks), f"{rule} in racks of {limit_w / 1000:g} kW and {height} U, with A and B power")
+        self.need(
+            "rack", len(racks), f"{rule} in racks of {limit_w / 1000:g} kW and {height} U, with A and B power"
+        )
         return whole + racks
 
 
@@ -131,7 +165,9 @@ def _main_lots(case: Case, design: Design, site: str, year: int) -> list[Lot]:
         if (kept.site, kept.year) == (site, year):
             owned = case.spec.sites[site].owned[kept.entry]
             unit = gear.server_equipment(catalog, owned.server)
-            lots.append(Lot("server", owned.server, unit, kept.quantity, 1 - owned.age_years, "", already_owned=True))
+            lots.append(
+                Lot("server", owned.server, unit, kept.quantity, 1 - owned.age_years, "", already_owned=True)
+            )
     gpus: Counter[tuple[str, int]] = Counter()
     for pool in design.pools:
         if pool.site == site:
@@ -141,12 +177,12 @@ def _main_lots(case: Case, design: Design, site: str, year: int) -> list[Lot]:
             if bought.kind == "server":
                 unit = gear.server_equipment(catalog, bought.product)
                 each = catalog.servers[bought.product].gpu_count
-                rule = f"Replicas take {gpus[bought.product, bought.year]} GPUs of this class that year, spares included; {each} a server"
+                rule = f"Replicas and spares take {gpus[bought.product, bought.year]} GPUs that year, {each} a server"
             elif bought.kind == "memory-kit":
                 unit = gear.memory_kit(catalog)
-                rule = f"Context cached in the {bought.product} servers beyond their own memory, in steps of {unit.components[0].count:g} GB"
+                rule = f"Context cached beyond the {bought.product} servers' own memory, in whole kits"
             else:
                 unit = gear.cache_equipment(catalog, bought.product)
-                rule = "The greater of the context kept in the busiest hour, and twice the read rate of the busiest minute"
+                rule = "Holds the busiest hour's context, and twice the busiest minute's reads"
             lots.append(Lot(bought.kind, bought.product, unit, bought.quantity, bought.year, rule))
     return lots

@@ -18,7 +18,9 @@ class Batch:
 
 def pack(batches: Sequence[Batch], nodes: int, gpus_per_node: int) -> list[list[str]] | None:
     """The pools on each node, or None if no packing is found."""
-    whole = [[b.pool] for b in batches if b.gpus >= gpus_per_node for _ in range(b.count * b.gpus // gpus_per_node)]
+    whole = [
+        [b.pool] for b in batches if b.gpus >= gpus_per_node for _ in range(b.count * b.gpus // gpus_per_node)
+    ]
     small = [batch for batch in batches if batch.gpus < gpus_per_node]
     free = [gpus_per_node] * (nodes - len(whole))
     held: list[list[str]] = [[] for _ in free]

@@ -28,7 +28,9 @@ class Rack:
 def lay_out(things: Sequence[Mounted], rack_w: float, rack_units: int) -> list[Rack]:
     """Largest first, into as few racks as either filling them in turn or filling them evenly manages."""
     things = sorted(things, key=lambda each: -max(each.max_w / rack_w, each.rack_units / rack_units))
-    least = max(sum(each.max_w for each in things) / rack_w, sum(each.rack_units for each in things) / rack_units)
+    least = max(
+        sum(each.max_w for each in things) / rack_w, sum(each.rack_units for each in things) / rack_units
+    )
 
     def fill(racks: list[Rack], evenly: bool) -> list[Rack]:
         room = [[rack_w + 1e-6, rack_units] for _ in racks]

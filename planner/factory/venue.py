@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from math import ceil
 from typing import Literal
 
+from planner.schema.case import Case
 from planner.schema.catalog import Catalog
 
 TERM_YEARS = (1, 3)
@@ -23,9 +24,12 @@ class Venue:
     cache_gb_per_node: float
     """Server memory, as sold, that the engines leave free."""
     memory_kits_per_node: int
+    provider: str | None
+    region: str | None
 
     @classmethod
-    def of(cls, catalog: Catalog, site: str | None, product: str) -> "Venue":
+    def of(cls, case: Case, site: str | None, product: str) -> "Venue":
+        catalog = case.catalog
         machine = catalog.cloud_gpus[product] if site is None else catalog.servers[product]
         fabric_gbps, kits = machine.scaleout_gbps, 0
         link_gbps = max(machine.frontend_gbps, fabric_gbps)
@@ -37,7 +41,11 @@ class Venue:
             kits = int(room_gb // max(catalog.rules["memory-kit-gb"].value, 1))
         engine_gb = catalog.rules["engine-memory-gb-per-gpu"].value * machine.gpu_count
         free_gb = max(machine.memory_gb - engine_gb, 0)
-        return cls(site, product, machine.gpu, machine.gpu_count, fabric_gbps, link_gbps, free_gb, kits)
+        offer = catalog.cloud_gpus[product] if site is None else None
+        where = (offer.provider, offer.region) if offer else (None, case.spec.sites[site or ""].region)
+        return cls(
+            site, product, machine.gpu, machine.gpu_count, fabric_gbps, link_gbps, free_gb, kits, *where
+        )
 
     @property
     def owned(self) -> bool:

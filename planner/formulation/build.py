@@ -7,10 +7,8 @@ from planner.formulation.selection import Selection
 
 RULES = (
     placement.every_call_is_served,
-    placement.only_ways_in_use_carry_calls,
-    placement.one_model_at_a_time,
-    placement.unsplit_workloads_use_one_way,
-    placement.moves_are_few,
+    placement.only_parts_in_use_carry_calls,
+    placement.deployments_are_few,
     capacity.load_fits_replicas,
     capacity.spares_cover_a_failure,
     fleet.owned_nodes_are_bought_or_kept,

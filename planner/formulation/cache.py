@@ -2,7 +2,8 @@
 
 from planner.factory.equipment import cache_equipment, memory_kit
 from planner.formulation import ownership
-from planner.formulation.program import Expression, Program, Rows, Way, total
+from planner.formulation.program import Expression, Program, Rows, total
+from planner.formulation.ways import Way
 from planner.serving.reuse import LINK_UTILISATION
 
 
@@ -20,9 +21,9 @@ def contexts_fit_server_memory(program: Program) -> Rows:
     catalog = program.case.catalog
     for index, venue in program.venues.items():
         ways = [way for way in program.ways_at_venue[index] if way.tier == "host"]
-        if not ways:
+        if not (ways or program.case.spec.ever_ordered(venue.site or "", "memory-kit", venue.product)):
             continue
-        kits: list[Expression] = [0] * len(program.years)
+        kits: dict[int, Expression] = dict.fromkeys(program.years, 0)
         if venue.site is not None and venue.memory_kits_per_node:
             kits = ownership.buy(program, venue.site, "memory-kit", venue.product, memory_kit(catalog))
             for year in program.years:
@@ -37,21 +38,29 @@ def contexts_fit_server_memory(program: Program) -> Rows:
 def contexts_fit_shared_cache(program: Program) -> Rows:
     """sum of stored GB * share <= capacity * units, and sum of GB/s read * share <= bandwidth * units"""
     catalog, allowed = program.case.catalog, program.case.spec.allow.shared_caches
-    products = {name: each for name, each in catalog.shared_caches.items() if allowed is None or name in allowed}
+    products = {
+        name: each for name, each in catalog.shared_caches.items() if allowed is None or name in allowed
+    }
     for site in program.case.spec.sites:
-        ways = [way for way in program.ways if way.tier == "shared" and program.venues[way.venue or 0].site == site]
-        if not ways:
+        ways = [
+            way
+            for way in program.ways
+            if way.tier == "shared" and program.venues[way.venue or 0].site == site
+        ]
+        if not (ways or any(program.case.spec.ever_ordered(site, "shared-cache", name) for name in products)):
             continue
         for name in products:
             unit = cache_equipment(catalog, name)
-            for year, count in enumerate(ownership.buy(program, site, "shared-cache", name, unit)):
+            for year, count in ownership.buy(program, site, "shared-cache", name, unit).items():
                 program.cache_units[site, name, year] = count
                 ownership.install(program, site, year, unit, count)
         for year in program.years:
             units = [(each, program.cache_units[site, name, year]) for name, each in products.items()]
             for band in program.bands:
                 present = [way for way in ways if (way, year, band) in program.share]
-                yield _stored_gb(program, present, year, band) <= total(u.capacity_tb * 1000 * n for u, n in units)
+                yield _stored_gb(program, present, year, band) <= total(
+                    u.capacity_tb * 1000 * n for u, n in units
+                )
                 read_gb_per_s = total(
                     way.restored_gb
                     * float(program.traffic[way.workload].peak_calls_per_s[year, band])
@@ -61,5 +70,7 @@ def contexts_fit_shared_cache(program: Program) -> Rows:
                 yield read_gb_per_s <= total(u.read_gb_per_s * LINK_UTILISATION * n for u, n in units)
                 # The relaxation, too, needs a whole unit for a workload.
                 for workload in {way.workload for way in present}:
-                    sent = total(program.share[way, year, band] for way in present if way.workload == workload)
+                    sent = total(
+                        program.share[way, year, band] for way in present if way.workload == workload
+                    )
                     yield sent <= total(n for _, n in units)

@@ -4,18 +4,23 @@ from math import floor
 
 from planner.factory import equipment as gear
 from planner.formulation import ownership
-from planner.formulation.program import Expression, Program, Rows, Way, grouped, total
+from planner.formulation.program import Expression, Program, Rows, grouped, total
+from planner.formulation.ways import Way
 from planner.schema.hardware import Server
 
 
 def sites_are_equipped(program: Program) -> Rows:
     """Supporting equipment in service >= what the site needs that year, and it all fits the limits."""
     for name, site in program.case.spec.sites.items():
-        servers = {i: program.case.catalog.servers[v.product] for i, v in program.venues.items() if v.site == name}
+        servers = {
+            i: program.case.catalog.servers[v.product] for i, v in program.venues.items() if v.site == name
+        }
         if not servers:
             continue
         kit = gear.supporting_equipment(program.case.catalog, site)
-        have = {item: ownership.buy(program, name, "part", item, unit, whole=False) for item, unit in kit.items()}
+        have = {
+            item: ownership.buy(program, name, "part", item, unit, whole=False) for item, unit in kit.items()
+        }
         for year in program.years:
             for item, unit in kit.items():
                 ownership.install(program, name, year, unit, have[item][year])
@@ -33,7 +38,9 @@ class _SiteYear:
         self.catalog, self.site = program.case.catalog, program.case.spec.sites[name]
         self.count = {index: program.nodes[index, year, 0] for index in servers}
         self.nodes = total(gear.standard_nodes(servers[index]) * self.count[index] for index in servers)
-        self.most_nodes = sum(gear.standard_nodes(servers[index]) * program.most_nodes[index] for index in servers)
+        self.most_nodes = sum(
+            gear.standard_nodes(servers[index]) * program.most_nodes[index] for index in servers
+        )
         if self.site.power is not None and not program.selection.soft_sites:
             least_w = min(server.max_w / gear.standard_nodes(server) for server in servers.values())
             self.most_nodes = min(self.most_nodes, floor(self.site.power / least_w))
@@ -55,20 +62,26 @@ class _SiteYear:
         yield self.nodes <= self.open + (below_cluster - 1) * self.networked + beyond * self.cluster
         yield total(count for _, count in self.caches) <= 100 * max(self.most_nodes, 1) * self.networked
         here = [way for index in self.servers for way in program.ways_at_venue[index]]
-        for workload, ways in grouped(here, lambda way: way.workload).items():
-            for band, *_ in program.windows(workload):
-                yield total(program.share[way, self.year, band] for way in ways) <= self.open
-                large = [way for way in ways if self._needs_network(way)]
-                yield total(program.share[way, self.year, band] for way in large) <= self.networked
+        for ways in grouped(here, lambda way: (way.workload, way.place)).values():
+            least = {way: self._least_nodes(way) for way in ways}
+            for step, reached in (
+                (self.open, ways),
+                (self.networked, [way for way in ways if least[way] > 1 or way.tier == "shared"]),
+                (self.cluster, [way for way in ways if least[way] > below_cluster]),
+            ):
+                yield total(program.used[way, self.year] for way in reached) <= step if reached else True
         self.managers = self.networked + (rules["cluster-management-servers"].value - 1) * self.cluster
         yield self.have["management-server"] >= self.managers
         yield self.have["storage"] >= rules["model-store-tb"].value * self.open
         yield program.hosting[self.year] >= self.open
-        staff = rules["cluster-staff-fte"].value * self.cluster + rules["staff-fte-per-node"].value * self.nodes
-        program.pay("staff", self.year, program.wages[self.year] * staff)
+        staff = (
+            rules["cluster-staff-fte"].value * self.cluster + rules["staff-fte-per-node"].value * self.nodes
+        )
+        program.pay("staff", self.year, program.wages[self.year], staff)
 
-    def _needs_network(self, way: Way) -> bool:
-        return way.least_nodes * gear.standard_nodes(self.servers[way.venue or 0]) > 1 or way.tier == "shared"
+    def _least_nodes(self, way: Way) -> int:
+        assert way.nodes is not None and way.venue is not None
+        return int(way.nodes[self.year].max()) * gear.standard_nodes(self.servers[way.venue])
 
     def network(self) -> Rows:
         """A pair of switches while their ports last, then leaves and spines with nothing oversubscribed."""
@@ -108,15 +121,19 @@ class _SiteYear:
         if liquid:
             coolers = program.variable("coolers", "integer")
             cooled_w = self.catalog.parts["coolant-unit"].capacity_kw * 1000
-            yield cooled_w * coolers >= total(server.max_w * self.count[index] for index, server in liquid.items())
-            yield from (coolers >= sent for sent in self._shares_at(list(liquid)))
+            yield cooled_w * coolers >= total(
+                server.max_w * self.count[index] for index, server in liquid.items()
+            )
+            yield from (coolers >= sent for sent in self._users_of(list(liquid)))
             yield self.have["coolant-unit"] >= coolers
         racks, racked = program.variable("racks", "integer"), program.racked[key]
         rack_w = gear.rack_limit_w(self.catalog, self.site)
         yield racks >= self.open
         yield self.have["rack"] >= racks
         yield rack_w * racks >= total(watts * count for watts, _, count in racked)
-        yield self.catalog.parts["rack"].rack_units * racks >= total(height * count for _, height, count in racked)
+        yield self.catalog.parts["rack"].rack_units * racks >= total(
+            height * count for _, height, count in racked
+        )
         for most in sorted({int(rack_w // watts) for watts, _, _ in racked if watts > rack_w / 9}):
             # Nothing that draws over 1/(most + 1) of a rack goes in more than `most` times.
             places = [(int(watts * (most + 1) / rack_w - 1e-9), count) for watts, _, count in racked]
@@ -128,14 +145,11 @@ class _SiteYear:
         if self.site.power is not None:
             yield total(program.max_w[key]) <= self.site.power + self._excess("power")
 
-    def _shares_at(self, venues: list[int]) -> list[Expression]:
+    def _users_of(self, venues: list[int]) -> list[Expression]:
         program = self.program
-        by_workload = grouped((way for index in venues for way in program.ways_at_venue[index]), lambda w: w.workload)
-        return [
-            total(program.share[way, self.year, band] for way in ways)
-            for workload, ways in by_workload.items()
-            for band, *_ in program.windows(workload)
-        ]
+        ways = (way for index in venues for way in program.ways_at_venue[index])
+        rivals = grouped(ways, lambda way: (way.workload, way.place)).values()
+        return [total(program.used[way, self.year] for way in same) for same in rivals]
 
     def _excess(self, limit: str) -> Expression:
         if not self.program.selection.soft_sites:

@@ -6,8 +6,9 @@ from planner.candidates.venues import may_buy
 from planner.factory.equipment import server_equipment, serving_w_per_gpu
 from planner.factory.venue import Venue, term_rates_per_hour
 from planner.formulation import ownership
-from planner.formulation.capacity import most_working_replicas
+from planner.formulation.capacity import blocks_taken, most_working_replicas
 from planner.formulation.program import Expression, Program, Rows, grouped, total
+from planner.formulation.ways import Way
 
 # Sharing with a stricter workload can take more replicas than serving each alone.
 _SHARING_ALLOWANCE = 2
@@ -25,14 +26,18 @@ def add_variables(program: Program) -> None:
 def _most_nodes(program: Program, index: int, venue: Venue) -> int:
     """More than any cheapest plan has: every workload here at once, on its hungriest way."""
     options, nodes = program.options, 0.0
+    if venue.site is not None:
+        nodes += program.case.spec.ever_ordered(venue.site, "server", venue.product)
     for workload, ways in grouped(program.ways_at_venue[index], lambda way: way.workload).items():
-        gpus = [float(way.stand_in.gpus.max()) for way in ways if way.stand_in]
+        gpus = [float((way.stand_in.gpus + way.stand_in.fixed_gpus).max()) for way in ways if way.stand_in]
         gpus += [
             float(most_working_replicas(program, way.pool).max() * options.route_gpus[way.route])
             for way in ways
             if way.pool is not None
         ]
-        nodes += ceil(_SHARING_ALLOWANCE * max(gpus) / venue.gpus_per_node) + 2 * max(w.least_nodes for w in ways)
+        nodes += ceil(_SHARING_ALLOWANCE * max(gpus) / venue.gpus_per_node) + max(
+            int(way.nodes.max()) for way in ways
+        )
         kit_gb = program.case.catalog.rules["memory-kit-gb"].value
         stored_gb = max(way.stored_gb_s * (way.tier == "host") for way in ways)
         stored_gb *= float(program.traffic[workload].hour_calls_per_s.max())
@@ -51,47 +56,56 @@ def owned_nodes_are_bought_or_kept(program: Program) -> Rows:
         if venue.site is None:
             continue
         unit, server = server_equipment(catalog, venue.product), catalog.servers[venue.product]
-        running: list[Expression] = [0] * len(program.years)
-        if may_buy(program.case, venue.product):
+        running: dict[int, Expression] = dict.fromkeys(program.years, 0)
+        if may_buy(program.case, venue.site, venue.product):
             running = ownership.buy(program, venue.site, "server", venue.product, unit)
         for entry, owned in enumerate(program.case.spec.sites[venue.site].owned):
             before = owned.count
-            for year in program.years[: max(life - owned.age_years, 0)] if owned.server == venue.product else ():
+            for year in program.years:
+                if owned.server != venue.product or owned.age_years + year >= life:
+                    continue
                 kept = program.kept[venue.site, entry, year] = program.variable("kept", "integer")
                 yield kept <= before
-                ownership.support(program, year, owned.age_years + year, unit.price, kept)
+                program.pay(
+                    "support",
+                    year,
+                    ownership.support_rate(program, owned.age_years + year) * unit.price,
+                    kept,
+                )
                 running[year], before = running[year] + kept, kept
         for year in program.years:
             nodes = program.nodes[index, year, 0]
             yield nodes == running[year]
             ownership.install(program, venue.site, year, unit, nodes, racked=not server.whole_rack)
-            program.pay("software", year, catalog.parts["platform"].price * venue.gpus_per_node * nodes)
+            program.pay("software", year, catalog.parts["platform"].price * venue.gpus_per_node, nodes)
 
 
 def rented_nodes_are_paid_for(program: Program) -> Rows:
     """nodes in a band = instances on running terms + instances on demand. No term outlasts the plan."""
-    catalog, horizon = program.case.catalog, len(program.years)
+    catalog, horizon = program.case.catalog, program.case.spec.years
     for index, venue in program.venues.items():
         if venue.owned:
             continue
-        trend = [(1 + program.case.spec.finance.rental_price_change) ** year for year in program.years]
+        trend = [(1 + program.case.spec.finance.rental_price_change) ** year for year in range(horizon)]
         platform_per_year = catalog.parts["platform"].price * venue.gpus_per_node
-        on_terms: list[list[Expression]] = [[] for _ in program.years]
+        on_terms: dict[int, list[Expression]] = {year: [] for year in program.years}
         for term, per_hour in term_rates_per_hour(catalog, venue.product).items():
             for start in range(horizon - term + 1):
+                if not (running := [year for year in program.years if start <= year < start + term]):
+                    continue
                 count = program.rented[index, start, term, None] = program.variable("on_term", "integer")
-                for year in range(start, start + term):
+                for year in running:
                     on_terms[year].append(count)
-                    program.pay("cloud-gpu", year, per_hour * trend[start] * 8760 * count)
-                    program.pay("software", year, platform_per_year * count)
+                    program.pay("cloud-gpu", year, per_hour * trend[start] * 8760, count)
+                    program.pay("software", year, platform_per_year, count)
         on_demand = catalog.cloud_gpus[venue.product].on_demand_per_hour
         for year in program.years:
             for band, times in enumerate(program.options.demand.bands):
                 count = 0
                 if on_demand is not None:
                     count = program.rented[index, year, 0, band] = program.variable("on_demand")
-                    program.pay("cloud-gpu", year, on_demand * trend[year] * times.hours * count)
-                    program.pay("software", year, platform_per_year * times.hours / 8760 * count)
+                    program.pay("cloud-gpu", year, on_demand * trend[year] * times.hours, count)
+                    program.pay("software", year, platform_per_year * times.hours / 8760, count)
                 yield program.nodes[index, year, band] == total(on_terms[year]) + count
 
 
@@ -106,7 +120,7 @@ def replicas_fit_nodes(program: Program) -> Rows:
         pools, per_node = program.pools_at_venue.get(index, []), venue.gpus_per_node
         gpus = {pool: int(slots.gpus[choices[pool].slot]) for pool in pools}
         taken = {pool: _footprint(program, index, pool, gpus[pool]) for pool in pools}
-        stand_ins = [(way, way.stand_in.gpus.tolist()) for way in program.ways_at_venue[index] if way.stand_in]
+        stand_ins = [way for way in program.ways_at_venue[index] if way.stand_in]
         for year in program.years:
             for shift in program.shifts(index):
                 nodes = program.nodes[index, year, shift[0]]
@@ -114,37 +128,55 @@ def replicas_fit_nodes(program: Program) -> Rows:
                 fractions: Expression = 0
                 if stand_ins:
                     fractions = program.variable("stand_in_gpus")
-                    for band in shift:
-                        yield fractions >= total(
-                            needs[year][band] * program.share[way, year, band]
-                            for way, needs in stand_ins
-                            if (way, year, band) in program.share
-                        )
+                    yield from _stand_ins_fit(program, stand_ins, year, shift, fractions)
                 yield total(taken[pool] * replicas[pool] for pool in pools) + fractions <= per_node * nodes
                 for size in sorted({g for g in taken.values() if g < per_node and per_node % g}):
-                    blocks = {p: g // size if g < per_node else g // per_node * (per_node // size) for p, g in taken.items()}
-                    yield total(blocks[pool] * replicas[pool] for pool in pools) <= per_node // size * nodes
+                    blocks = total(
+                        blocks_taken(taken[pool], size, per_node) * replicas[pool] for pool in pools
+                    )
+                    yield blocks <= per_node // size * nodes
                 if venue.site is not None:
                     watts = serving_w_per_gpu(program.case.catalog.servers[venue.product])
                     serving = total(gpus[pool] * replicas[pool] for pool in pools) + fractions
                     ownership.consume(program, venue.site, year, watts, serving)
 
 
+def _stand_ins_fit(program: Program, ways: list[Way], year: int, shift: list[int], gpus: Expression) -> Rows:
+    taken: dict[int, list[Expression]] = {band: [] for band in shift}
+    for way in ways:
+        assert way.stand_in is not None
+        bands = [band for band in shift if (way, year, band) in program.share]
+        own = program.variable("part_gpus") if way.partial and bands else None
+        for band in bands:
+            needed = float(way.stand_in.gpus[year, band]) * program.share[way, year, band]
+            if own is not None:
+                yield own >= needed + float(way.stand_in.fixed_gpus[year, band]) * program.on[way, year, band]
+        if own is not None:
+            yield own >= way.stand_in.least_gpus * program.on[way, year, bands[0]]
+        for band in shift if own is not None else bands:
+            taken[band].append(
+                float(way.stand_in.gpus[year, band]) * program.used[way, year] if own is None else own
+            )
+    yield from (gpus >= total(terms) for terms in taken.values() if terms)
+
+
 def _footprint(program: Program, index: int, pool: int, gpus: int) -> int:
-    spread = any(program.traffic[way.workload].card.survive == "node" for way in program.ways_in_pool[pool])
+    spread = any(way.spread for way in program.ways_in_pool[pool])
     factor = program.selection.allowances.footprint.get(index, 1) if spread else 1
     return max(gpus, min(gpus * factor, program.venues[index].gpus_per_node))
 
 
 def calls_need_whole_nodes(program: Program) -> Rows:
-    """sum over a workload's ways at a venue of least nodes * share <= nodes
+    """sum over a workload's ways at a venue of the nodes that it needs alone * on <= nodes
 
     Implied by the other rows once they are integer. It stops the relaxation from buying a sliver of a node.
     """
     for index, ways in program.ways_at_venue.items():
-        for workload, own in grouped(ways, lambda way: way.workload).items():
-            for year in program.years:
-                for window in program.windows(workload):
-                    needed = total(way.least_nodes * program.share[way, year, window[0]] for way in own)
-                    for band in window[:1] if program.venues[index].owned else window:
-                        yield needed <= program.nodes[index, year, band]
+        for (workload, _), own in grouped(ways, lambda way: (way.workload, way.place)).items():
+            for shift in program.shifts(index):
+                bands = [band for band in shift if band in program.busy_bands[workload]]
+                for year in program.years if bands else ():
+                    needed = total(
+                        int(way.nodes[year, bands].max()) * program.on[way, year, bands[0]] for way in own
+                    )
+                    yield needed <= program.nodes[index, year, shift[0]]

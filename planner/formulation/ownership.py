@@ -1,39 +1,73 @@
 """Equipment that is bought, draws power, is supported, and wears out."""
 
+from math import ceil
+
 from planner.factory.equipment import Equipment, Tariff
 from planner.formulation.program import Expression, Program, total
 
 
-def buy(program: Program, site: str, kind: str, product: str, unit: Equipment, whole: bool = True) -> list[Expression]:
+def buy(
+    program: Program, site: str, kind: str, product: str, unit: Equipment, whole: bool = True
+) -> dict[int, Expression]:
     """Add a purchase variable for each year, with its costs. Returns the units in service, by year."""
-    finance = program.case.spec.finance
-    life, horizon = finance.hardware_life_years, len(program.years)
-    purchases = [program.variable("bought", "integer") if whole else program.variable("fitted") for _ in program.years]
+    life = program.case.spec.finance.hardware_life_years
+    family = ("bought", "integer") if whole else ("fitted", "real")
+    if program.selection.year is not None:
+        count = program.bought[site, kind, product, program.selection.year] = program.variable(*family)
+        fixed = [_ordered(program, site, kind, product, y) for y in range(program.selection.year + 1)][-life:]
+        count.bounds = (sum(n or 0 for n in fixed), None if None in fixed else sum(n or 0 for n in fixed))
+        program.costs.append(_yearly_costs(program, unit)[program.selection.year] * count)
+        return {program.selection.year: count}
+    purchases = [program.variable(*family) for _ in program.years]
     for year, count in enumerate(purchases):
         program.bought[site, kind, product, year] = count
-        price = unit.price * (1 + finance.hardware_price_change) ** year
-        program.pay(unit.category, year, price * count)
-        if year + life > horizon and unit.category not in finance.leave_out:
-            program.residual.append(price * (year + life - horizon) / life * count)
-        for later in range(year, min(year + life, horizon)) if unit.supported else ():
-            support(program, later, later - year, price, count)
-    return [total(purchases[max(0, year - life + 1) : year + 1]) for year in program.years]
+        if (ordered := _ordered(program, site, kind, product, year)) is not None:
+            count.bounds = (ordered, ordered)
+        program.costs.append(_lifetime_cost(program, unit, year) * count)
+    return {year: total(purchases[max(0, year - life + 1) : year + 1]) for year in program.years}
 
 
-def support(program: Program, year: int, age: int, price: float, count: Expression) -> None:
+def _ordered(program: Program, site: str, kind: str, product: str, year: int) -> int | None:
+    amount = None if kind == "part" else program.case.spec.ordered(site, kind, product, year + 1)
+    step = program.case.catalog.rules["memory-kit-gb"].value if kind == "memory-kit" else 1
+    return None if amount is None else ceil(amount / step - 1e-9)
+
+
+def _lifetime_cost(program: Program, unit: Equipment, year: int) -> float:
+    """The present value of a unit bought in this year: its price and support, less its unused life."""
+    finance, horizon = program.case.spec.finance, program.case.spec.years
+    life, price = finance.hardware_life_years, unit.price * (1 + finance.hardware_price_change) ** year
+    unused = max(year + life - horizon, 0) / life
+    cost = price * (program.weight(unit.category, year) - unused * program.weight(unit.category, horizon))
+    for later in range(year, min(year + life, horizon)) if unit.supported else ():
+        cost += program.weight("support", later) * support_rate(program, later - year) * price
+    return cost
+
+
+def _yearly_costs(program: Program, unit: Equipment) -> list[float]:
+    """The costs, one for each year in service, that add up to the lifetime cost of any year's purchase."""
+    life, horizon = program.case.spec.finance.hardware_life_years, program.case.spec.years
+    costs = [0.0] * horizon
+    for year in reversed(range(horizon)):
+        costs[year] = _lifetime_cost(program, unit, year) - sum(costs[year + 1 : year + life])
+    return costs
+
+
+def support_rate(program: Program, age: int) -> float:
     rules = program.case.catalog.rules
-    rate = rules["spares-rate"].value + rules["support-rate"].value * (age >= rules["warranty-years"].value)
-    program.pay("support", year, rate * price * count)
+    return rules["spares-rate"].value + rules["support-rate"].value * (age >= rules["warranty-years"].value)
 
 
-def install(program: Program, site: str, year: int, unit: Equipment, count: Expression, racked: bool = True) -> None:
+def install(
+    program: Program, site: str, year: int, unit: Equipment, count: Expression, racked: bool = True
+) -> None:
     """Space is paid on maximum draw, and energy on mean draw."""
     if unit.max_w or unit.rack_units:
         tariff = Tariff.of(program.case.catalog, program.case.spec.sites[site])
         program.max_w[site, year].append(unit.max_w * count)
         if racked:
             program.racked[site, year].append((unit.max_w, unit.rack_units, count))
-        program.pay("facility", year, tariff.colocation.price * 12 * unit.max_w / 1000 * count)
+        program.pay("facility", year, tariff.colocation.price * 12 * unit.max_w / 1000, count)
         consume(program, site, year, unit.resting_w, count)
 
 
@@ -41,4 +75,4 @@ def consume(program: Program, site: str, year: int, watts: float, count: Express
     spec = program.case.spec
     tariff = Tariff.of(program.case.catalog, spec.sites[site])
     per_kwh = tariff.electricity.price * (1 + spec.finance.electricity_price_change) ** year
-    program.pay("energy", year, watts / 1000 * 8760 * tariff.pue * per_kwh * count)
+    program.pay("energy", year, watts / 1000 * 8760 * tariff.pue * per_kwh, count)

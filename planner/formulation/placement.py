@@ -1,92 +1,75 @@
-"""Where each workload's calls go."""
+"""Where each workload's calls go: in any year all to one way, or in parts to ways of one model."""
 
 from planner.formulation.program import Program, Rows, grouped, total
 
-# A deployment that carries less of a year's requests than this is not worth running.
-LEAST_SHARE = 0.01
-
 
 def add_variables(program: Program) -> None:
-    """`share` of a band's calls; whether a way is `on` in that band; whether it is `used` in the year."""
+    """Whether a way is `used` in a year; whether it is `on` in a band; its `share` of that band's calls."""
     for workload, ways in program.ways_of_workload.items():
-        windows = program.windows(workload)
+        windows, busiest = program.windows(workload), program.busiest_band[workload]
         for way in ways:
-            by_band = way.pool is not None and not program.venues[way.venue].owned and len(windows) > 1
+            rented = way.venue is not None and not program.venues[way.venue].owned
             for year in program.years:
-                used = None if way.stand_in else program.variable("used", "binary")
-                program.used[way, year] = used
+                used = program.used[way, year] = program.variable("used", "binary")
                 for window in windows:
-                    share = program.variable("share", upper=1)
-                    on = program.variable("on", "binary") if by_band else used
+                    share = program.variable("share", upper=1) if way.partial else used
+                    # A rented part may be switched off outside the workload's busiest band.
+                    optional = way.partial and rented and busiest not in window
+                    on = used if not optional else share if way.stand_in else program.variable("on", "binary")
                     for band in window:
                         program.share[way, year, band], program.on[way, year, band] = share, on
 
 
 def every_call_is_served(program: Program) -> Rows:
-    """sum over ways of share = 1"""
+    """sum over whole ways of used + sum over models of divided = 1
+
+    For each model, the shares of its parts add up to `divided` in every band. There are at least two
+    parts, and at most one in any place.
+    """
     for workload in range(len(program.traffic)):
         ways = program.ways_of_workload.get(workload, [])
+        parts_by_model = grouped((way for way in ways if way.partial), lambda way: way.model or "")
         for year in program.years:
-            for band, *_ in program.windows(workload):
-                yield total(program.share[way, year, band] for way in ways) == 1
+            choices = [program.used[way, year] for way in ways if not way.partial]
+            for parts in parts_by_model.values():
+                choices.append(divided := program.variable("divided", "binary"))
+                yield total(program.used[way, year] for way in parts) >= 2 * divided
+                for rivals in grouped(parts, lambda way: way.place).values():
+                    yield total(program.used[way, year] for way in rivals) <= divided
+                for band, *_ in program.windows(workload):
+                    yield total(program.share[way, year, band] for way in parts) == divided
+            yield total(choices) == int(year >= program.traffic[workload].card.start_year - 1)
 
 
-def only_ways_in_use_carry_calls(program: Program) -> Rows:
-    """share <= on <= used, and a way in use carries at least `LEAST_SHARE` of the year"""
+def only_parts_in_use_carry_calls(program: Program) -> Rows:
+    """share <= on <= used"""
     for way in program.ways:
-        if way.stand_in:
-            continue
-        requests, windows = program.traffic[way.workload].requests, program.windows(way.workload)
-        for year in program.years:
-            used, carried = program.used[way, year], []
-            for window in windows:
-                share, on = program.share[way, year, window[0]], program.on[way, year, window[0]]
-                yield share <= on
+        for year in program.years if way.partial else ():
+            used = program.used[way, year]
+            for band, *_ in program.windows(way.workload):
+                share, on = program.share[way, year, band], program.on[way, year, band]
+                if share is not on:
+                    most = (
+                        way.stand_in.most_share[year]
+                        if way.stand_in and band == program.busiest_band[way.workload]
+                        else 1
+                    )
+                    yield share <= float(most) * on
                 if on is not used:
                     yield on <= used
-                carried.append(float(requests[year, window].sum() / requests[year].sum()) * share)
-            yield total(carried) >= LEAST_SHARE * used
 
 
-def one_model_at_a_time(program: Program) -> Rows:
-    """used <= chosen[model], sum over a model's ways of share <= chosen[model], sum of chosen <= 1"""
+def deployments_are_few(program: Program) -> Rows:
+    """used <= set up, and sum over a workload's deployments of set up <= the most that it may have"""
     for workload, ways in program.ways_of_workload.items():
-        by_model = grouped(ways, lambda way: way.model)
-        if len(by_model) < 2 or not program.traffic[workload].card.split:
+        deployments = grouped(ways, lambda way: way.deployment)
+        most = program.case.spec.most_deployments(program.traffic[workload].card)
+        if program.selection.stand_ins or (
+            len(deployments) <= most and not program.selection.price_per_deployment
+        ):
             continue
-        for year in program.years:
-            chosen = {model: program.variable("chosen", "binary") for model in by_model}
-            yield total(chosen.values()) <= 1
-            for model, model_ways in by_model.items():
-                for way in model_ways:
-                    yield program.used[way, year] <= chosen[model]
-                if len(model_ways) > 1:
-                    for band, *_ in program.windows(workload):
-                        yield total(program.share[way, year, band] for way in model_ways) <= chosen[model]
-
-
-def unsplit_workloads_use_one_way(program: Program) -> Rows:
-    """With `split: false`, share = used. In any one pool a workload has one cache setting."""
-    for workload, ways in program.ways_of_workload.items():
-        band = program.busy_bands[workload][0]
-        for year in program.years:
-            if program.traffic[workload].card.split:
-                for settings in grouped(ways, lambda way: way.pool).values():
-                    if len(settings) > 1:
-                        yield total(program.used[way, year] for way in settings) <= 1
-            else:
-                for way in ways:
-                    if not way.stand_in:
-                        yield program.share[way, year, band] >= program.used[way, year]
-
-
-def moves_are_few(program: Program) -> Rows:
-    """sum over ways and later years of max(0, used - used the year before) <= moves"""
-    for workload, ways in program.ways_of_workload.items():
-        real = [way for way in ways if not way.stand_in]
-        starts = []
-        for way in real if len(real) > 1 else ():
-            for year in program.years[1:]:
-                starts.append(program.variable("start", upper=1))
-                yield starts[-1] >= program.used[way, year] - program.used[way, year - 1]
-        yield total(starts) <= program.traffic[workload].card.moves
+        set_up = [program.variable("set_up", "binary") for _ in deployments]
+        yield total(set_up) <= most
+        for exists, same in zip(set_up, deployments.values(), strict=True):
+            for year in program.years:
+                yield total(program.used[way, year] for way in same) <= exists

@@ -2,39 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from dataclasses import dataclass
 from typing import Any, TypeAlias, TypeVar
 
 import pyomo.core as pyo
 
-from planner.candidates.models import ApiOption
 from planner.candidates.options import Options
-from planner.formulation.selection import Selection, StandIn
-from planner.schema.case import Category
-from planner.serving.reuse import CACHE_SETTINGS
+from planner.formulation.selection import Selection
+from planner.formulation.ways import Way, list_ways
+from planner.schema.finance import Category
 
 Expression: TypeAlias = Any
 Rows: TypeAlias = Iterator[Any]
 Key = TypeVar("Key", bound=Hashable)
 
 total: Callable[[Iterable[Expression]], Expression] = sum
-
-
-@dataclass(frozen=True, eq=False)
-class Way:
-    """Somewhere to send a workload's calls: a route in a pool, an API, or a stand-in."""
-
-    workload: int
-    model: str | None = None
-    venue: int | None = None
-    pool: int | None = None
-    route: int = -1
-    api: ApiOption | None = None
-    stand_in: StandIn | None = None
-    tier: str = "none"
-    stored_gb_s: float = 0
-    restored_gb: float = 0
-    least_nodes: int = 0
 
 
 class Program:
@@ -44,11 +25,22 @@ class Program:
         self.options, self.selection = options, selection
         self.case, self.traffic = options.case, options.demand.traffic
         self.model = pyo.ConcreteModel()
-        self.years, self.bands = range(options.demand.years), range(len(options.demand.bands))
-        self.busy_bands = [[band for band in self.bands if each.requests[:, band].any()] for each in self.traffic]
-        self.ways = list(_ways(options, selection))
+        self.years = (
+            range(options.demand.years)
+            if selection.year is None
+            else range(selection.year, selection.year + 1)
+        )
+        self.bands = range(len(options.demand.bands))
+        self.busy_bands = [
+            [band for band in self.bands if each.requests[:, band].any()] for each in self.traffic
+        ]
+        self.ways = list_ways(options, selection)
+        self.busiest_band = [each.busiest_band for each in self.traffic]
         self.ways_of_workload = grouped(self.ways, lambda way: way.workload)
         self.ways_at_venue = grouped(self.ways, lambda way: way.venue)
+        for index, venue in enumerate(options.venues):
+            if venue.site is not None and self.case.spec.ever_ordered(venue.site, "server", venue.product):
+                self.ways_at_venue.setdefault(index, [])
         self.ways_in_pool = grouped(self.ways, lambda way: way.pool)
         self.venues = {index: options.venues[index] for index in sorted(self.ways_at_venue)}
         self.pools_at_venue = grouped(
@@ -71,18 +63,17 @@ class Program:
         self.max_w: dict[tuple[str, int], list[Expression]] = defaultdict(list)
         self.racked: dict[tuple[str, int], list[tuple[float, int, Expression]]] = defaultdict(list)
         """What stands in racks: the watts and height of a unit, and how many."""
-        self.hosting: list[Expression] = []
-        self.wages: list[float] = []
+        self.hosting: dict[int, Expression] = {}
+        self.wages: dict[int, float] = {}
         self.excess: dict[tuple[str, str], Expression] = {}
-        self.cash: list[list[Expression]] = [[] for _ in self.years]
-        self.residual: list[Expression] = []
+        self.costs: list[Expression] = []
 
     def variable(self, name: str, domain: str = "real", upper: float | None = None) -> Expression:
         """A new non-negative variable in the family of this name."""
         family = self.model.component(name)
         if family is None:
             domains = {"real": pyo.NonNegativeReals, "integer": pyo.NonNegativeIntegers, "binary": pyo.Binary}
-            family = pyo.VarList(domain=domains[domain])
+            family = pyo.VarList(domain=domains[domain], initialize=0)
             self.model.add_component(name, family)
         variable = family.add()
         if upper is not None:
@@ -97,9 +88,13 @@ class Program:
             if row is not True:
                 family.add(pyo.Constraint.Infeasible if row is False else row)
 
-    def pay(self, category: Category, year: int, amount: Expression) -> None:
-        if category not in self.case.spec.finance.leave_out:
-            self.cash[year].append(amount)
+    def weight(self, category: Category, year: int) -> float:
+        """What a unit of money spent on this, at the start of this year, adds to the objective."""
+        finance = self.case.spec.finance
+        return 0.0 if category in finance.leave_out else (1 + finance.discount_rate) ** -year
+
+    def pay(self, category: Category, year: int, price: float, quantity: Expression) -> None:
+        self.costs.append(self.weight(category, year) * price * quantity)
 
     def shifts(self, venue: int) -> list[list[int]]:
         """Bands that have one layout of replicas: all of them on owned servers, each one on rented."""
@@ -108,8 +103,8 @@ class Program:
     def windows(self, workload: int) -> list[list[int]]:
         """Bands in which a workload divides its traffic alike. Only paying by use gives cause to differ."""
         traffic, busy = self.traffic[workload], self.busy_bands[workload]
-        elastic = set(self.case.spec.placements_for(traffic.name)) - {"private"}
-        return [[band] for band in busy] if elastic and traffic.card.split else [busy]
+        elastic = set(self.case.spec.placements_for(traffic.card)) - {"private"}
+        return [[band] for band in busy] if elastic and traffic.divisible else [busy]
 
 
 def grouped(things: Iterable[Any], key: Callable[[Any], Key | None]) -> dict[Key, list[Any]]:
@@ -118,32 +113,3 @@ def grouped(things: Iterable[Any], key: Callable[[Any], Key | None]) -> dict[Key
         if (label := key(thing)) is not None:
             groups.setdefault(label, []).append(thing)
     return groups
-
-
-def _ways(options: Options, selection: Selection) -> Iterator[Way]:
-    routes, slots = options.routes, options.slots
-    for pool, choice in enumerate(selection.pools):
-        for route in choice.routes:
-            yield Way(
-                workload=int(routes.workload[route]),
-                model=slots.model[choice.slot],
-                venue=int(slots.venue[choice.slot]),
-                pool=pool,
-                route=route,
-                tier=CACHE_SETTINGS[routes.cache[route]].tier,
-                stored_gb_s=float(routes.stored_gb_s[route]),
-                restored_gb=float(routes.restored_gb[route]),
-                least_nodes=int(options.least_nodes[route]),
-            )
-    for api in selection.apis:
-        yield Way(api.workload, api.model, api=api)
-    for each in selection.stand_ins:
-        yield Way(
-            workload=each.workload,
-            venue=each.venue,
-            stand_in=each,
-            tier=CACHE_SETTINGS[each.cache].tier,
-            stored_gb_s=each.stored_gb_s,
-            restored_gb=each.restored_gb,
-            least_nodes=each.least_nodes,
-        )

@@ -3,36 +3,41 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from planner.arrays import Floats
+from planner.arrays import Floats, Ints
 from planner.candidates.models import ApiOption
 
 
 @dataclass(frozen=True)
 class PoolChoice:
-    """Replicas of one slot, and the routes that may share them."""
+    """Replicas of one slot, and the routes that may use them."""
 
     slot: int
     routes: tuple[int, ...]
     shared: bool
+    divisible: bool = False
+    """Whether it may also carry just a part of a workload."""
 
 
 @dataclass(frozen=True, eq=False)
 class StandIn:
-    """The best that a workload could do at a venue on any pool that the program leaves out.
+    """The best that a workload could do at a venue, on any of its pools. Arrays are by year and band.
 
-    It takes fractions of GPUs and obeys no rule on moves, so a program with stand-ins is a relaxation.
+    It takes fractions of GPUs and has no one model, so a program with stand-ins is a relaxation.
     """
 
     workload: int
     venue: int
     cache: int
+    partial: bool
     gpus: Floats
-    """By year and band."""
-    least_nodes: int
+    """For the whole workload. A part takes its share of this, and `fixed_gpus`."""
+    fixed_gpus: Floats
+    least_gpus: int
+    most_share: Floats
+    """By year: a part any larger would take as many GPUs as the whole."""
+    nodes: Ints
     stored_gb_s: float
     restored_gb: float
-    routes: tuple[int, ...]
-    """Those that it stands for."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,8 @@ class Selection:
     pools: tuple[PoolChoice, ...]
     apis: tuple[ApiOption, ...]
     stand_ins: tuple[StandIn, ...] = ()
+    year: int | None = None
+    """Plan this year alone, as if hardware and terms could be given up at its end. The years add up to a bound."""
     allowances: Allowances = Allowances()
     price_per_deployment: float = 0
     """Not money: a nudge, among nearly equal plans, towards the one with fewer parts."""

@@ -13,20 +13,15 @@ from planner.schema.base import Record
 from planner.schema.catalog import Catalog
 from planner.schema.document import Node
 from planner.schema.faults import fault, shown
-from planner.schema.hardware import Cooling
+from planner.schema.finance import MAX_YEARS, Finance
 from planner.schema.offers import Provider
-from planner.schema.units import FACTOR, POWER, RATE, YEARS, PositiveWhole, Price, Watts, Whole, YearlyChange
-from planner.schema.words import ByName, Chosen, GpuName, Name, OrBare, Several, Text, named
+from planner.schema.site import Fleet, ServerName, Site
+from planner.schema.units import RATE, YEARS
+from planner.schema.words import ByName, Chosen, GpuName, Name, Several, Text, named
 from planner.schema.workload import Placement, Workload
 
-MAX_YEARS = 30
 MAX_WORKLOADS = 2000
 MAX_SITES = 100
-
-Category = Literal[
-    "servers", "memory", "cache", "storage", "network", "management", "facility", "energy",
-    "software", "support", "staff", "cloud-gpu", "cloud-api", "frontier", "egress",
-]  # fmt: skip
 
 DEFAULT_POLICY: dict[str, tuple[Placement, ...]] = {
     "public": ("private", "cloud-gpu", "cloud-api", "frontier"),
@@ -34,61 +29,6 @@ DEFAULT_POLICY: dict[str, tuple[Placement, ...]] = {
     "confidential": ("private", "cloud-gpu"),
     "restricted": ("private",),
 }
-
-ServerName = Annotated[Name, named("servers")]
-
-
-class Finance(Record):
-    """How money is counted."""
-
-    discount_rate: Annotated[float, RATE.within(0, 1)] = 0.08
-    """A year."""
-    hardware_life_years: Annotated[int, YEARS.within(1, MAX_YEARS)] = 5
-    """Hardware is replaced at this age."""
-    api_price_change: YearlyChange = 0
-    """Of API prices, a year."""
-    rental_price_change: YearlyChange = 0
-    """Of rented GPUs, a year."""
-    hardware_price_change: YearlyChange = 0
-    """Of equipment, a year."""
-    electricity_price_change: YearlyChange = 0
-    """Of electricity, a year."""
-    wage_change: YearlyChange = 0
-    """Of staff cost, a year."""
-    leave_out: Several[Chosen[Category]] = ()
-    """Cost categories to omit."""
-
-
-class OwnedServers(Record):
-    """Servers that are already at a site. They cost nothing to buy, and may be retired early."""
-
-    server: ServerName
-    """An id in the server catalog."""
-    count: PositiveWhole = 1
-    """How many there are."""
-    age_years: Annotated[int, YEARS.within(0, MAX_YEARS)] = 0
-    """Whole years of their life that are used up when the plan starts."""
-
-
-class Site(Record):
-    """A place for owned equipment."""
-
-    power: Watts | None = None
-    """Limit on the equipment's maximum draw."""
-    rack_power: Annotated[float, POWER.above(0)] | None = None
-    """Limit on one rack's maximum draw."""
-    racks: Whole | None = None
-    """Limit on the number of racks."""
-    cooling: Chosen[Cooling] = "air"
-    """A liquid-cooled site also takes air-cooled servers."""
-    pue: Annotated[float, FACTOR.within(1, 5)] | None = None
-    """Power usage effectiveness. Default: the catalog's rule."""
-    electricity_per_kwh: Price | None = None
-    """Default: the catalog's price."""
-    colocation_per_kw_month: Price | None = None
-    """On maximum draw. Default: the catalog's price. Write 0 for a room that is already paid for."""
-    owned: Annotated[tuple[OwnedServers, ...], OrBare()] = ()
-    """Servers that are already there."""
 
 
 class Allow(Record):
@@ -155,6 +95,8 @@ class CaseSpec(Record):
     """Absent: one colocation site without limits."""
     allow: Allow = Allow()
     """Narrows the choice. An absent key allows all."""
+    fleet: Fleet | None = None
+    """Purchases that are already decided."""
     policy: ByName[dict[Annotated[Name, named("privacy")], Several[Chosen[Placement]]]] = Field(
         default_factory=dict
     )
@@ -168,9 +110,28 @@ class CaseSpec(Record):
     workloads: Annotated[dict[Name, Workload], _counted("workloads", MAX_WORKLOADS, "Add a workload.")]
     """The uses of AI to plan for, by name."""
 
-    def placements_for(self, workload: str) -> tuple[Placement, ...]:
+    def most_deployments(self, card: Workload) -> int:
+        """How many different pools and APIs a workload may use over the whole plan."""
+        places = sum(1 + len({each.server for each in site.owned}) for site in self.sites.values())
+        return card.deployments or 1 + max(places, len(card.measured), 1)
+
+    def ordered(self, site: str, kind: str, product: str, year: int) -> float | None:
+        """The servers, GB of memory or cache units that `fleet` fixes for a year. None where the choice is free."""
+        if self.fleet is None or year > (self.fleet.through_year or self.years):
+            return None
+        return sum(
+            order.extra_memory_gb if kind == "memory-kit" else order.count
+            for order in self.fleet.orders
+            if (order.site or site, order.year) == (site, year)
+            and product == (order.shared_cache if kind == "shared-cache" else order.server)
+        )
+
+    def ever_ordered(self, site: str, kind: str, product: str) -> float:
+        return sum(self.ordered(site, kind, product, year) or 0 for year in range(1, self.years + 1))
+
+    def placements_for(self, card: Workload) -> tuple[Placement, ...]:
         """Where a workload may run, by its privacy class and `allow`."""
-        by_class = (DEFAULT_POLICY | self.policy)[self.workloads[workload].privacy]
+        by_class = (DEFAULT_POLICY | self.policy)[card.privacy]
         allowed = self.allow.placements
         return tuple(each for each in by_class if allowed is None or each in allowed)
 
@@ -188,6 +149,8 @@ class Case:
     warnings: tuple[str, ...] = ()
     written: Node | None = field(default=None, repr=False, compare=False)
     """The case as its user wrote it, which `with_settings` starts from."""
+    traces: dict[str, tuple[Path, float]] = field(default_factory=dict)
+    """By workload: the request log that its card was filled from, and the scale."""
 
     @property
     def digest(self) -> str:

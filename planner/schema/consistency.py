@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from planner.schema.card import IMPLIED_STAGES
 from planner.schema.case import DEFAULT_POLICY, CaseSpec
 from planner.schema.catalog import Catalog
 from planner.schema.document import Key
@@ -17,8 +18,10 @@ _DEAR_ELECTRICITY_PER_KWH = 1.0
 
 def faults(spec: CaseSpec, catalog: Catalog, folder: Path) -> Iterator[Fault]:
     yield from _owned_faults(spec, catalog)
+    yield from _fleet_faults(spec, catalog)
     for name, workload in spec.workloads.items():
         yield from _measured_faults(("workloads", name, "measured"), workload, catalog)
+        yield from _card_faults(spec, name)
     for name in _unused_classes(spec):
         # A misspelt class would leave the real one as loose as it was.
         if hint := did_you_mean(name, DEFAULT_POLICY):
@@ -33,8 +36,8 @@ def warnings(spec: CaseSpec, catalog: Catalog) -> Iterator[str]:
     for name, site in spec.sites.items():
         if (price := site.electricity_per_kwh or 0) > _DEAR_ELECTRICITY_PER_KWH:
             yield f'Site "{name}" pays ${price:g} a kWh. If that is in cents, write {price / 100:g}.'
-    for name in spec.workloads:
-        if not spec.placements_for(name):
+    for name, card in spec.workloads.items():
+        if not spec.placements_for(card):
             yield f'Workload "{name}" may run nowhere: see its privacy class and allow.placements.'
 
 
@@ -62,6 +65,48 @@ def _owned_faults(spec: CaseSpec, catalog: Catalog) -> Iterator[Fault]:
             if owned.age_years >= life:
                 fix = "Raise finance.hardware_life_years, or remove these servers."
                 yield (*key, "age_years"), f"leaves nothing of a life of {life} years.", fix
+
+
+def _card_faults(spec: CaseSpec, name: str) -> Iterator[Fault]:
+    card, key = spec.workloads[name], ("workloads", name)
+    if card.start_year > spec.years:
+        yield (*key, "start_year"), f"is after the plan's last year, {spec.years}.", "Raise years."
+    if card.data.site is not None and card.data.site not in spec.sites:
+        hint = did_you_mean(card.data.site, spec.sites) or f"Choose from: {', '.join(spec.sites)}."
+        yield (*key, "data", "site"), "is not one of the sites.", hint
+    if card.reuse and card.reuse.shared_prefix > card.input_tokens.mean:
+        yield (
+            (*key, "reuse", "shared_prefix"),
+            "is longer than the mean input.",
+            "Count it in input_tokens too.",
+        )
+    parent, _, stage = name.rpartition("/")
+    if parent in spec.workloads and stage in IMPLIED_STAGES:
+        yield key, f'is the name of a stage of "{parent}".', "Rename it."
+
+
+def _fleet_faults(spec: CaseSpec, catalog: Catalog) -> Iterator[Fault]:
+    last_year = min(spec.years, (spec.fleet and spec.fleet.through_year) or spec.years)
+    for index, order in enumerate(spec.fleet.orders if spec.fleet else ()):
+        key, server = ("fleet", "orders", index), catalog.servers.get(order.server or "")
+        allowed = spec.allow.servers if server else spec.allow.shared_caches
+        site = spec.sites.get(order.site or next(iter(spec.sites)))
+        if site is None or (order.site is None and len(spec.sites) > 1):
+            yield key, "does not name one of the sites.", f"Give site: one of {', '.join(spec.sites)}."
+        elif server and server.cooling == "liquid" and site.cooling == "air":
+            yield key, "is liquid-cooled, and the site has air cooling.", "Give the site cooling: liquid."
+        elif server and server.max_w > (site.rack_power or server.max_w):
+            yield (
+                key,
+                f"draws {server.max_w / 1000:g} kW, more than a rack takes.",
+                "Raise the site's rack_power.",
+            )
+        if order.year > last_year:
+            yield (*key, "year"), f"is after year {last_year}.", "Raise years or fleet.through_year."
+        if (allowed is not None and (order.server or order.shared_cache) not in allowed) or (
+            server and spec.allow.gpus is not None and server.gpu not in spec.allow.gpus
+        ):
+            yield key, "is something that allow rules out.", "Allow it, or remove the order."
 
 
 def _measured_faults(key: Key, workload: Workload, catalog: Catalog) -> Iterator[Fault]:

@@ -15,6 +15,7 @@ from planner.schema.names import Names
 from planner.schema.overrides import Merger
 from planner.schema.problems import problem_at, refusal, validate
 from planner.schema.settings import apply_settings
+from planner.schema.traced import Traced
 from planner.text import did_you_mean
 
 
@@ -66,6 +67,8 @@ def _checked(root: Node, folder: Path, settings: Sequence[str] = (), found: Iter
             data[key] = merger.overrides
         elif folded(key) == "policy" and isinstance(value, dict):
             names.add("privacy", value)
+    traced = Traced()
+    traced.fill(data, root, folder, problems)
     spec = validate(CaseSpec, data, root, problems, resolver=names.resolve)
     catalog = merger.catalog()
     problems += names.file_problems
@@ -75,5 +78,5 @@ def _checked(root: Node, folder: Path, settings: Sequence[str] = (), found: Iter
         raise refusal(problems)
 
     assumptions = tuple(f"{name}: {each}" for name, card in names.cards.items() for each in card.assumptions)
-    warnings = tuple(dict.fromkeys([*names.warnings, *consistency.warnings(spec, catalog)]))
-    return Case(spec, catalog, folder, assumptions, warnings, root)
+    warnings = tuple(dict.fromkeys([*names.warnings, *traced.warnings, *consistency.warnings(spec, catalog)]))
+    return Case(spec, catalog, folder, (*assumptions, *traced.assumptions), warnings, root, traced.logs)

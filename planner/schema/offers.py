@@ -61,6 +61,8 @@ class Api(Sourced):
     """The Hugging Face id of an open model, else the API name."""
     api_name: Text = ""
     """What the provider calls it."""
+    region: Text | None = None
+    """Where it runs, for workloads that limit their `data.regions`."""
     placement: Chosen[Literal["cloud-api", "frontier"]] = "frontier"
     input_per_mtok: Price
     output_per_mtok: Price

@@ -17,7 +17,9 @@ from pydantic import (
 from pydantic_core import CoreSchema, PydanticCustomError
 
 from planner.schema.base import Record
+from planner.schema.card import Agent, Data, Escalation, Fallback, Media, Pipeline, Review, Success
 from planner.schema.faults import fault, shown
+from planner.schema.finance import MAX_YEARS
 from planner.schema.units import (
     COUNT,
     FACTOR,
@@ -25,13 +27,15 @@ from planner.schema.units import (
     NUMBER_OR_PERCENT,
     PERCENTILE,
     RATE,
+    SHARE,
     TIME,
+    TOKENS,
+    YEARS,
     PositiveWhole,
     Score,
     Seconds,
     Share,
     TokenCount,
-    YearlyChange,
 )
 from planner.schema.words import (
     ByName,
@@ -57,6 +61,7 @@ _DEMAND_FORMS = (
     ("users", "requests_per_user_per_day"),
     ("concurrent_users", "think_time"),
     ("requests_per_second",),
+    ("trace",),
 )
 _WRITE_A_FORM = "Write one of " + ", ".join("{" + ", ".join(form) + "}" for form in _DEMAND_FORMS) + "."
 _WRITE_USERS = (
@@ -82,6 +87,10 @@ class Demand(Record):
     """From an answer to the same user's next request."""
     requests_per_second: Annotated[float, NUMBER.above(0, 1e6)] | None = None
     """The mean of the busiest hour."""
+    trace: Name | None = None
+    """A request log, relative to the case. It also gives the card's lengths, hours, peak and reuse."""
+    scale: Annotated[float, FACTOR.above(0, 1e9)] = 1
+    """With `trace`: how many times the log's traffic to plan for."""
 
     @classmethod
     def key_faults(cls, keys: Collection[str]) -> Iterator[PydanticCustomError]:
@@ -89,6 +98,8 @@ class Demand(Record):
         if len(forms) != 1:
             given = " and ".join(key for form in forms for key in form if key in keys)
             yield fault(f"mixes forms of demand: {given}." if forms else "gives no demand.", _WRITE_A_FORM)
+        elif "scale" in keys and "trace" not in keys:
+            yield fault("goes only with trace.", "Change the demand itself.", at="scale")
         elif missing := [key for key in forms[0] if key not in keys]:
             yield fault(f"needs {missing[0]}: a count of users alone does not fix the load.", _WRITE_USERS)
 
@@ -158,12 +169,19 @@ class Latency(Record):
 class Reuse(Record):
     """Input that was seen before, as a prefix."""
 
-    share: Share
-    """Of all input tokens."""
+    share: Share = 0
+    """Of all input tokens: a conversation's own history, documents or agent state."""
+    shared_prefix: Annotated[float, TOKENS.within(0)] = 0
+    """Tokens at the start of every call's input, such as instructions and tools. Not part of `share`."""
     interval: Seconds = 300
     """The mean time since the prefix was last seen."""
     cold: Share | None = None
     """The share of calls with no such prefix. Default: half of 1 - `share`."""
+
+    @classmethod
+    def key_faults(cls, keys: Collection[str]) -> Iterator[PydanticCustomError]:
+        if "share" not in keys and "shared_prefix" not in keys:
+            yield fault("does not say what is reused.", "Add share, or shared_prefix.")
 
     @model_validator(mode="after")
     def _warm_calls_can_hold_the_share(self) -> Self:
@@ -233,6 +251,22 @@ Survive = Annotated[
 Length = Annotated[Tokens, _OrMean()]
 
 
+def _growth(value: object, _: object) -> float | tuple[float, ...]:
+    if not isinstance(value, list | tuple):
+        return RATE.read(value)
+    if not 0 < len(value) <= MAX_YEARS:
+        raise fault(f"has {len(value)} rates.", f"Give from 1 to {MAX_YEARS}.")
+    return tuple(RATE.read(each) for each in value)
+
+
+_ONE_RATE = {"type": ["number", "string"], "x-kind": "rate"}
+Growth = Annotated[
+    float | tuple[float, ...],
+    WrapValidator(_growth),
+    WithJsonSchema({"anyOf": [_ONE_RATE, {"type": "array", "items": _ONE_RATE}]}),
+]
+
+
 class Workload(Record):
     """One use of AI: its demand, its limits and the models that may serve it."""
 
@@ -244,8 +278,10 @@ class Workload(Record):
     """When requests arrive: a named shape, or 24 weights from midnight."""
     peak_factor: Annotated[float, FACTOR.within(1, 1000)] = 1.5
     """The busiest minute over the busiest hour's mean rate."""
-    growth: YearlyChange = 0
-    """Of demand, a year."""
+    growth: Growth = 0
+    """Of demand, a year. A list gives each year's in turn, and its last goes on."""
+    start_year: Annotated[int, YEARS.within(1, MAX_YEARS)] = 1
+    """The year in which it starts, with the stated demand."""
     calls_per_request: Annotated[float, FACTOR.within(1, 10_000)] = 1
     """Model calls that one request makes, one after another."""
     retries: Annotated[float, RATE.within(0)] = 0
@@ -266,10 +302,32 @@ class Workload(Record):
     """Absent: no input was seen before."""
     survive: Survive = "none"
     """The failure through which the limits must hold."""
+    availability: Annotated[float, SHARE.within(0.5, 0.9999999)] | None = None
+    """The share of time for which the limits must hold as nodes fail, such as 99.9%. It gets pools of its own."""
+    isolated: Switch = False
+    """Whether it must share no replica and no cache appliance with other workloads."""
+    idle_hours: Switch = False
+    """Batch work: whether to wait, within its deadline, for the hours in which other workloads are quiet."""
+    pipeline: Pipeline = Pipeline()
+    """The stages round the model."""
+    agent: Agent = Agent()
+    """Tools, growing context and reasoning."""
+    media: Media = Media()
+    """Images and video."""
+    review: Review | None = None
+    """Human review."""
+    escalation: Escalation | None = None
+    """A stronger model for hard requests."""
+    fallback: Fallback | None = None
+    """Another model for outages."""
+    success: Success = Success()
+    """What counts as a good answer."""
+    data: Data = Data()
+    """Data gravity and residency."""
     split: Switch = True
     """Whether one year's traffic may be divided between deployments."""
-    moves: Annotated[int, NUMBER.within(0, 100)] = 2
-    """How many times, after its first year, it may start on another deployment."""
+    deployments: Annotated[int, NUMBER.within(1, 100)] | None = None
+    """The most pools and APIs that it may use over the whole plan. Default: 2, and more with more sites."""
     measured: Annotated[tuple[Measured, ...], OrBare()] = ()
     """Replaces prediction and queueing headroom on these GPUs."""
 
@@ -284,6 +342,8 @@ class Workload(Record):
             raise fault("is empty.", "Name a model, or remove the key and give a capability.", at="models")
         if self.models is None and not self.capability:
             raise _no_model()
+        if self.idle_hours and not self.latency.deadline:
+            raise fault("is for batch work.", "Give latency: {deadline: 12 h}.", at="idle_hours")
         return self
 
 

@@ -30,10 +30,10 @@ def is_batch(api: Api, traffic: Traffic) -> bool:
 def charges(api: Api, traffic: Traffic) -> list[Charge]:
     """The cheaper of the bills with and without the provider's prompt cache."""
     bills = [_bill(api, traffic, hit_share=0, new_price=api.input_per_mtok)]
-    if traffic.card.reuse and traffic.reuse_share and api.cache_read_per_mtok is not None:
+    if traffic.card.reuse and api.cache_read_per_mtok is not None:
         found = 1 - exp(-api.cache_retention_s / traffic.card.reuse.interval) if api.cache_retention_s else 1
         write = api.input_per_mtok if api.cache_write_per_mtok is None else api.cache_write_per_mtok
-        bills.append(_bill(api, traffic, traffic.reuse_share * found, write))
+        bills.append(_bill(api, traffic, traffic.hit_rate(found), write))
     return min(bills, key=price_per_call)
 
 
@@ -44,13 +44,21 @@ def price_per_call(bill: list[Charge]) -> float:
 def _bill(api: Api, traffic: Traffic, hit_share: float, new_price: float) -> list[Charge]:
     long_calls, long_input = traffic.inputs.above(api.long_context_tokens or np.inf)
     # Cached tokens of a long call rise in price as its other input does.
-    long_factor = (api.long_input_per_mtok or api.input_per_mtok) / api.input_per_mtok if api.input_per_mtok else 1
+    long_factor = (
+        (api.long_input_per_mtok or api.input_per_mtok) / api.input_per_mtok if api.input_per_mtok else 1
+    )
     new_kind = "input" if new_price == api.input_per_mtok else "cache-write"
     prefix, discount = ("batch ", 1 - api.batch_discount) if is_batch(api, traffic) else ("", 1)
     bill = []
     for context, input_share, call_share, factor, output_price in (
         ("", 1 - long_input, 1 - long_calls, 1, api.output_per_mtok),
-        ("long-context ", long_input, long_calls, long_factor, api.long_output_per_mtok or api.output_per_mtok),
+        (
+            "long-context ",
+            long_input,
+            long_calls,
+            long_factor,
+            api.long_output_per_mtok or api.output_per_mtok,
+        ),
     ):
         input_tokens = traffic.inputs.mean * input_share
         for kind, tokens, price in (
@@ -64,7 +72,7 @@ def _bill(api: Api, traffic: Traffic, hit_share: float, new_price: float) -> lis
 
 
 def latency_s(api: Api, traffic: Traffic, catalog: Catalog) -> dict[str, float]:
-    """At the workload's percentile. The provider's speed is taken as steady, so only lengths vary."""
+    """The model's own times, at the percentile. The provider's speed is taken as steady, so only lengths vary."""
     first_s = catalog.rules["api-first-token-s"].value if api.first_token_s is None else api.first_token_s
     token_s = 1 / (api.output_tokens_per_s or catalog.rules["api-output-tokens-per-s"].value)
     outputs, card = traffic.outputs, traffic.card

@@ -1,5 +1,6 @@
 """A workload's calls on a replica, seen from two sides: the work they bring, and the limits they have."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -74,13 +75,16 @@ def calls_on(fleet: Replicas, links: Floats, traffic: Traffic, cache: CacheSetti
     inputs, steps = traffic.inputs.edges, np.maximum(traffic.outputs.edges - 1, 0)
     hit = traffic.warm_share * cache.found_share
 
-    cold_s = warm_s = warm_work_s = wide.prefill_s(inputs)
+    # The last token is always computed.
+    common = np.minimum(traffic.shared_prefix_tokens, inputs - 1).clip(0)
+    cold_s = warm_s = warm_work_s = wide.prefill_s(inputs - common, common)
     prefix, restore_s = np.zeros_like(cold_s), np.zeros_like(cold_s)
     if hit:
-        seen = np.minimum(inputs * traffic.prefix_share, inputs - 1)  # the last token is always computed
-        rest_s, fetch_s = wide.prefill_s(inputs - seen, seen), wide.restore_s(seen, link * LINK_UTILISATION)
+        own = np.minimum(inputs * traffic.prefix_share, inputs - 1 - common).clip(0)
+        rest_s = wide.prefill_s(inputs - common - own, common + own)
+        fetch_s = wide.restore_s(own, link * LINK_UTILISATION)
         pays = rest_s + fetch_s < cold_s
-        prefix, restore_s = seen * pays, fetch_s * pays
+        prefix, restore_s = own * pays, fetch_s * pays
         warm_work_s = np.where(pays, rest_s, cold_s)
         warm_s = warm_work_s + restore_s
 
@@ -95,22 +99,27 @@ def calls_on(fleet: Replicas, links: Floats, traffic: Traffic, cache: CacheSetti
     context = traffic.inputs.mean + float(mean_square_of(steps)) / mean_steps / 2
     solo_step_s = fleet.step_s(1.0, context)
     restored_bytes = hit * mean_of(wide.stored_bytes(prefix) * (prefix > 0))
-    residence_s = cache.residence_s(traffic)
+    residence_s, own_tokens = cache.residence_s(traffic), float(mean_of(inputs - common))
     work = Work(
-        new_tokens=traffic.inputs.mean - hit * mean_of(prefix),
-        new_token_positions=(mean_square_of(inputs) - hit * mean_square_of(prefix)) / 2,
+        new_tokens=mixed(mean_of(inputs - common), mean_of(inputs - common - prefix)),
+        new_token_positions=(
+            mean_square_of(inputs) - mixed(mean_square_of(common), mean_square_of(common + prefix))
+        )
+        / 2,
         decode_steps=column(mean_steps),
         decode_contexts=column(mean_steps * context),
         solo_decode_s=mean_steps * solo_step_s,
         prefill_s=mixed(mean_of(cold_work_s), mean_of(warm_work_s)),
         prefill_square_s2=mixed(mean_square_of(cold_work_s), mean_square_of(warm_work_s)),
-        kept_byte_s=fleet.sequence_bytes(traffic.inputs.mean) * (residence_s if cache.tier == "gpu" else 0),
+        kept_byte_s=fleet.sequence_bytes(own_tokens) * (residence_s if cache.tier == "gpu" else 0),
         link_busy_s=restored_bytes / (links.prod(axis=1) * 1e9),
     )
     card, limits, lane_tokens = traffic.card, traffic.limits, wide.chunk_tokens / wide.dp
     caller = Caller(
         idle_first_token_s=np.stack([cold_s, warm_s], axis=1),
-        chunks=np.maximum(np.stack([inputs / lane_tokens, (inputs - prefix) / lane_tokens], axis=1), 1),
+        chunks=np.maximum(
+            np.stack([(inputs - common) / lane_tokens, (inputs - common - prefix) / lane_tokens], axis=1), 1
+        ),
         hit_share=column(hit),
         decode_steps=np.broadcast_to(steps, (rows, len(steps))),
         solo_step_s=solo_step_s,
@@ -121,5 +130,17 @@ def calls_on(fleet: Replicas, links: Floats, traffic: Traffic, cache: CacheSetti
         response_limit_s=column(limits.response_s),
         miss_share=column(limits.miss_share),
     )
-    stored_byte_s = fleet.stored_bytes(traffic.inputs.mean) * residence_s
+    stored_byte_s = fleet.stored_bytes(own_tokens) * residence_s
     return Calls(work, caller, stored_byte_s, restored_bytes, mean_of(restore_s))
+
+
+def mixed_calls_on(
+    fleet: Replicas, links: Floats, traffic: Sequence[Traffic], caches: Sequence[CacheSetting]
+) -> Calls:
+    """The same, where each of one or more rows has its own workload and cache setting."""
+    alike: dict[tuple[int, CacheSetting], list[int]] = {}
+    for row, (own, cache) in enumerate(zip(traffic, caches, strict=True)):
+        alike.setdefault((id(own), cache), []).append(row)
+    groups = [np.array(rows) for rows in alike.values()]
+    parts = [calls_on(fleet.take(rows), links[rows], traffic[rows[0]], caches[rows[0]]) for rows in groups]
+    return Calls.stack(parts).take(np.argsort(np.concatenate(groups)))

@@ -83,6 +83,10 @@ class Need(Columns):
     headroom: Floats
     least: Floats
 
+    def whole(self, factor: float = 1) -> Floats:
+        """The replicas for all of the workload, if its load is this many times larger."""
+        return np.maximum(np.ceil(self.load * factor + self.headroom - 1e-9), self.least)
+
     @classmethod
     def of(cls, rates: Floats, calls_per_s: Floats) -> "Need":
         totals, top_rate = rates @ _TO_TOTALS, rates[:, -1:]

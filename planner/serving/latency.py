@@ -106,7 +106,9 @@ def within_limits(caller: Caller, state: Pressure, slowdown: float) -> Flags:
     ):
         limited = np.isfinite(limit_s)
         if limited.any():
-            met &= ~limited | (tail(caller, state, np.where(limited, limit_s, 1) / slowdown) <= caller.miss_share)
+            met &= ~limited | (
+                tail(caller, state, np.where(limited, limit_s, 1) / slowdown) <= caller.miss_share
+            )
     return met
 
 

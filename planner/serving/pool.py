@@ -1,5 +1,6 @@
 """The exact, non-linear latency of each workload in pools with a given mixture of traffic."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,25 +28,40 @@ class Members:
     calls_per_s: Floats
     replicas: Floats
 
-    def pressure(self, slowdown: float = 1.0) -> Pressure:
-        """Slower hardware at this rate behaves like this hardware at a higher one, with time stretched."""
+    def _mixture(self) -> tuple[Work, Floats]:
+        """The mean call of each row's pool, and the calls a second on each of its replicas."""
 
-        def pooled(values: Floats) -> Floats:
-            return np.bincount(self.pool, self.calls_per_s * values)[self.pool]
+        def pooled(values: Floats | float) -> Floats:
+            return np.bincount(self.pool, self.calls_per_s * values).astype(float)[self.pool]
 
-        total = pooled(np.ones_like(self.calls_per_s))
+        total = pooled(1.0)
         work = Work(**{name: pooled(values) / total for name, values in vars(self.calls.work).items()})
-        wanted = total * slowdown / self.replicas
+        return work, total / self.replicas
+
+    def _highest(self, work: Work, holds: Callable[[Pressure], Flags]) -> Pressure:
         high = most_arrivals_per_step(self.fleet, work)
         low = high * 1e-12
-        for _ in range(28):
+        for _ in range(24):
             middle = np.sqrt(low * high)
-            under = pressure_at(self.fleet, work, middle, self.replicas).calls_per_s < wanted
+            under = holds(pressure_at(self.fleet, work, middle, self.replicas))
             low, high = np.where(under, middle, low), np.where(under, high, middle)
         return pressure_at(self.fleet, work, low, self.replicas)
 
-    def hold(self, slowdown: float, load_share: float = 1.0) -> Flags:
-        return within_limits(self.calls.caller, self.pressure(slowdown * load_share), slowdown)
+    def pressure(self, load_factor: float = 1.0) -> Pressure:
+        work, calls_per_s = self._mixture()
+        return self._highest(work, lambda state: state.calls_per_s < calls_per_s * load_factor)
+
+    def hold(self, slowdown: float, tolerance: float) -> Flags:
+        """Slower hardware at this rate behaves like this hardware at a higher one, with time stretched."""
+        return within_limits(self.calls.caller, self.pressure(slowdown * (1 - tolerance)), slowdown)
+
+    def growth_room(self) -> Floats:
+        """The factor by which its pool's traffic could grow before a row misses a limit, with no safety margin."""
+        work, calls_per_s = self._mixture()
+        return (
+            self._highest(work, lambda state: within_limits(self.calls.caller, state, 1)).calls_per_s
+            / calls_per_s
+        )
 
     def latencies_s(self, state: Pressure) -> dict[str, Floats]:
         tails = {"first_token": first_token_tail, "per_token": per_token_tail, "response": response_tail}

@@ -55,7 +55,9 @@ class Pressure:
 def most_arrivals_per_step(fleet: Replicas, work: Work) -> Floats:
     """Where the prefill budget or the batch is full."""
     context = work.decode_contexts / work.decode_steps
-    slots = np.minimum(fleet.max_sequences, fleet.kv_capacity_bytes / fleet.sequence_bytes(context))
+    slots = np.minimum(
+        fleet.max_sequences, fleet.kv_capacity_bytes / np.maximum(fleet.sequence_bytes(context), 1)
+    )
     return np.asarray(np.minimum(fleet.chunk_tokens / work.new_tokens, slots / (work.decode_steps + 1)))
 
 
@@ -94,7 +96,7 @@ def pressure_at(fleet: Replicas, work: Work, arrivals_per_step: Floats, replicas
 
     # So is KV memory, with every place for a sequence as a server.
     free_bytes = fleet.kv_capacity_bytes - calls_per_s * work.kept_byte_s
-    slots = np.minimum(fleet.max_sequences, free_bytes / fleet.sequence_bytes(context))
+    slots = np.minimum(fleet.max_sequences, free_bytes / np.maximum(fleet.sequence_bytes(context), 1))
     running = decoding + calls_per_s * (service_s + prefill_chance * prefill_wait_s)
     places = np.maximum(slots, TINY)
     occupied = np.minimum(running / places, 1)
@@ -102,7 +104,9 @@ def pressure_at(fleet: Replicas, work: Work, arrivals_per_step: Floats, replicas
     feedback = np.minimum((stall_s + decoding * one_more_s) / step_s, MAX_UTILISATION)
     servers = np.maximum(replicas * places * (1 - feedback), 1)
     memory_chance = erlang_c(servers, occupied)
-    memory_wait_s = running / calls_per_s / (replicas * places * np.maximum((1 - occupied) * (1 - feedback), TINY))
+    memory_wait_s = (
+        running / calls_per_s / (replicas * places * np.maximum((1 - occupied) * (1 - feedback), TINY))
+    )
     wait_chance = np.minimum(prefill_chance + memory_chance, 1)
 
     # Routing evens out the number of prompts that a replica gets, but not their sizes.

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from planner.demand.traffic import Traffic
-from planner.errors import InputError, Problem
 from planner.performance.constants import Calibration, load_calibration, shipped_calibration
 from planner.schema.case import Case
 from planner.schema.workload import Measured
@@ -30,8 +29,5 @@ def measurements(case: Case, traffic: Traffic) -> dict[tuple[str, str], list[Mea
     open_models = [model for model in traffic.card.models or () if model in case.catalog.models]
     found: dict[tuple[str, str], list[Measured]] = {}
     for test in traffic.card.measured:
-        if test.model is None and len(open_models) != 1:
-            key = f"workloads.{traffic.name}.measured"
-            raise InputError(Problem("it is not clear which model was tested.", key=key, fix='Add "model:".'))
         found.setdefault((test.model or open_models[0], test.gpu), []).append(test)
     return found

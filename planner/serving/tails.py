@@ -9,7 +9,10 @@ from planner.arrays import Floats
 TINY = 1e-12
 _REACH, _STEPS_PER_UNIT = 8, 1024
 _TAILS = np.array(
-    [erfc(step / _STEPS_PER_UNIT / sqrt(2)) / 2 for step in range(-_REACH * _STEPS_PER_UNIT, _REACH * _STEPS_PER_UNIT + 1)]
+    [
+        erfc(step / _STEPS_PER_UNIT / sqrt(2)) / 2
+        for step in range(-_REACH * _STEPS_PER_UNIT, _REACH * _STEPS_PER_UNIT + 1)
+    ]
 )
 
 

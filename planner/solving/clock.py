@@ -32,4 +32,6 @@ class Clock:
     def tell(self, stage: str, objective: float = inf, bound: float = 0) -> None:
         if self.listener:
             known = objective if objective < inf else None
-            self.listener(Progress(stage, time.monotonic() - self.started, known, bound if 0 < bound < inf else None))
+            self.listener(
+                Progress(stage, time.monotonic() - self.started, known, bound if 0 < bound < inf else None)
+            )

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 from planner.factory.design import Assignment, Design, Kept, Layout, Packing, Pool, Purchase, Rental
 from planner.factory.packing import Batch, pack
-from planner.formulation.program import Expression, Program, Way
+from planner.formulation.program import Program
+from planner.formulation.ways import Way
 from planner.serving.reuse import CACHE_SETTINGS, NO_CACHE
+from planner.solving.solved import count, is_used, value
 
 
 @dataclass(frozen=True)
@@ -13,20 +15,6 @@ class Extracted:
     design: Design
     slot_of_pool: dict[str, int]
     unpacked_venues: set[int]
-
-
-def value(variable: Expression) -> float:
-    """A variable that no row mentions has no value, and is zero."""
-    return float(getattr(variable, "value", variable) or 0)
-
-
-def count(variable: Expression) -> int:
-    return round(value(variable))
-
-
-def is_used(program: Program, way: Way, year: int) -> bool:
-    bands = program.busy_bands[way.workload]
-    return any(value(program.share[way, year, band]) > 1e-6 for band in bands)
 
 
 def extract(program: Program) -> Extracted:
@@ -56,7 +44,9 @@ def extract(program: Program) -> Extracted:
     design = Design(
         purchases=tuple(
             Purchase(year=year + 1, site=site, kind=kind, product=product, quantity=count(bought))
-            for (site, kind, product, year), bought in sorted(program.bought.items(), key=lambda item: item[0][3])
+            for (site, kind, product, year), bought in sorted(
+                program.bought.items(), key=lambda item: item[0][3]
+            )
             if kind != "part" and count(bought)
         ),
         kept=tuple(
@@ -65,7 +55,13 @@ def extract(program: Program) -> Extracted:
             if count(kept)
         ),
         rentals=tuple(
-            Rental(year=year + 1, offer=options.venues[venue].product, term_years=term, band=band, quantity=count(n))
+            Rental(
+                year=year + 1,
+                offer=options.venues[venue].product,
+                term_years=term,
+                band=band,
+                quantity=count(n),
+            )
             for (venue, year, term, band), n in sorted(program.rented.items(), key=lambda item: item[0][1])
             if count(n)
         ),
@@ -84,13 +80,17 @@ def _assignment(program: Program, way: Way, year: int, names: dict[int, str]) ->
         year=year + 1,
         pool=None if way.pool is None else names[way.pool],
         api=way.api.api if way.api else None,
-        shares=tuple(0.0 if share < 1e-6 else 1.0 if share > 1 - 1e-6 else round(share, 9) for share in shares),
+        shares=tuple(
+            0.0 if share < 1e-6 else 1.0 if share > 1 - 1e-6 else round(share, 9) for share in shares
+        ),
         cache_tier=cache.tier,
         cache_intervals=cache.intervals,
     )
 
 
-def _packings(program: Program, running: list[tuple[int, int]], names: dict[int, str]) -> tuple[list[Packing], set[int]]:
+def _packings(
+    program: Program, running: list[tuple[int, int]], names: dict[int, str]
+) -> tuple[list[Packing], set[int]]:
     packings, unpacked = [], set()
     for index, pools in program.pools_at_venue.items():
         venue = program.venues[index]
@@ -105,13 +105,15 @@ def _packings(program: Program, running: list[tuple[int, int]], names: dict[int,
                     continue
                 band = None if venue.owned else shift[0]
                 held = tuple(map(tuple, nodes))
-                packings.append(Packing(year=year + 1, band=band, site=venue.site, product=venue.product, nodes=held))
+                packings.append(
+                    Packing(year=year + 1, band=band, site=venue.site, product=venue.product, nodes=held)
+                )
     return packings, unpacked
 
 
 def _batch(program: Program, pool: int, name: str, year: int, shift: list[int]) -> Batch:
-    spread = any(
-        program.traffic[way.workload].card.survive == "node" and value(program.share.get((way, year, band), 0)) > 1e-6
+    lost_nodes = max(
+        way.spares * way.spread * (value(program.share.get((way, year, band), 0)) > 1e-6)
         for way in program.ways_in_pool[pool]
         for band in shift
     )
@@ -119,5 +121,7 @@ def _batch(program: Program, pool: int, name: str, year: int, shift: list[int]) 
         pool=name,
         gpus=int(program.options.slots.gpus[program.selection.pools[pool].slot]),
         count=count(program.replicas[pool, year, shift[0]]),
-        most_per_node=int(value(program.spares[pool, year, shift[0]]) + 1e-4) if spread else None,
+        most_per_node=int(value(program.spares[pool, year, shift[0]]) + 1e-4) // lost_nodes
+        if lost_nodes
+        else None,
     )

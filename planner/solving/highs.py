@@ -8,8 +8,7 @@ from typing import Any
 import highspy
 import numpy as np
 import pyomo.core as pyo
-from pyomo.common.errors import InfeasibleConstraintException
-from pyomo.repn.plugins.standard_form import LinearStandardFormCompiler
+from pyomo.repn.standard_repn import generate_standard_repn
 
 _Status = highspy.HighsModelStatus
 _POLL_S = 0.25
@@ -23,9 +22,12 @@ class Request:
     """A limit on effort that, unlike time, stops every run at the same point."""
     enough: float = inf
     """Stop once the bound is this high."""
+    linear: bool = False
+    """Ignore integrality."""
     start: Iterable[tuple[Any, float]] = ()
     """Values of some variables in a known solution."""
-    watch: Callable[[float, float], None] = lambda best, bound: None
+    watch: Callable[[], None] = lambda: None
+    """Called a few times a second."""
 
 
 @dataclass(frozen=True)
@@ -38,58 +40,78 @@ class Result:
 
 
 def solve(model: pyo.ConcreteModel, request: Request) -> Result:
-    try:
-        form = LinearStandardFormCompiler().write(model, format="MIXED_STANDARD_FORM")
-    except InfeasibleConstraintException:
-        return Result(inf, inf)
+    lp, columns = _matrix_form(model)
     highs = highspy.Highs()
     highs.silent()
-    settings = {"threads": 1, "mip_rel_gap": request.gap, "mip_abs_gap": 1e-4, "time_limit": max(request.seconds, 0)}
+    settings = {
+        "threads": 1,
+        "mip_rel_gap": request.gap,
+        "mip_abs_gap": 1e-4,
+        "time_limit": max(request.seconds, 0),
+    }
     # Tighter than the default, so that a full replica is not overfilled by a rounding error.
     settings["mip_feasibility_tolerance"] = 1e-7
+    settings["solve_relaxation"] = request.linear
     if request.nodes is not None:
         settings["mip_max_nodes"] = request.nodes
     for name, setting in settings.items():
         highs.setOptionValue(name, setting)
-    highs.passModel(_matrix_form(form))
-    position = {id(variable): column for column, variable in enumerate(form.columns)}
+    highs.passModel(lp)
+    position = {id(variable): column for column, variable in enumerate(columns)}
     known = {position[id(variable)]: value for variable, value in request.start if id(variable) in position}
     if known:
-        highs.setSolution(len(known), np.array(list(known), dtype=np.int32), np.array(list(known.values()), float))
+        highs.setSolution(
+            len(known), np.array(list(known), dtype=np.int32), np.array(list(known.values()), float)
+        )
 
     interrupted = _run(highs, request)
     status, info = highs.getModelStatus(), highs.getInfo()
     if status in (_Status.kInfeasible, _Status.kUnboundedOrInfeasible):
         return Result(inf, inf)
+    bound = info.mip_dual_bound if info.mip_node_count >= 0 and not request.linear else -inf
+    if request.linear and status == _Status.kOptimal:
+        bound = info.objective_function_value
     if info.primal_solution_status != highspy.SolutionStatus.kSolutionStatusFeasible:
-        return Result(inf, min(info.mip_dual_bound, 1e300) if info.mip_node_count > 0 else -inf, interrupted)
-    for variable, value in zip(form.columns, highs.getSolution().col_value, strict=True):
+        return Result(inf, bound, interrupted)
+    for variable, value in zip(columns, highs.getSolution().col_value, strict=True):
         variable.set_value(value, skip_validation=True)
-    return Result(info.objective_function_value, info.mip_dual_bound, interrupted)
+    return Result(info.objective_function_value, bound, interrupted)
 
 
-def _matrix_form(form: Any) -> highspy.HighsLp:
+def _matrix_form(model: pyo.ConcreteModel) -> tuple[highspy.HighsLp, list[Any]]:
+    """Pyomo's own hand-over adds rows one by one and imports all of scipy, which takes longer than most solves."""
+    columns = list(model.component_data_objects(pyo.Var))
+    position = {id(variable): column for column, variable in enumerate(columns)}
+    starts, indices, values, lower, upper = [0], [], [], [], []
+    for row in model.component_data_objects(pyo.Constraint):
+        low, body, high = row.to_bounded_expression(evaluate_bounds=True)
+        terms = generate_standard_repn(body, quadratic=False)
+        indices += [position[id(variable)] for variable in terms.linear_vars]
+        values += terms.linear_coefs
+        starts.append(len(indices))
+        lower.append(-inf if low is None else low - terms.constant)
+        upper.append(inf if high is None else high - terms.constant)
+    terms, costs = generate_standard_repn(model.cost.expr, quadratic=False), np.zeros(len(columns))
+    costs[[position[id(variable)] for variable in terms.linear_vars]] = terms.linear_coefs
+
     lp = highspy.HighsLp()
-    lp.num_row_, lp.num_col_ = form.A.shape
-    lp.col_cost_, lp.offset_ = form.c.toarray()[0], float(form.c_offset[0])
-    lp.col_lower_ = np.zeros(lp.num_col_)
-    lp.col_upper_ = [inf if (upper := variable.ub) is None else upper for variable in form.columns]
+    lp.num_row_, lp.num_col_, lp.col_cost_, lp.offset_ = len(lower), len(columns), costs, terms.constant
+    lp.col_lower_ = [variable.lb for variable in columns]
+    lp.col_upper_ = [inf if (most := variable.ub) is None else most for variable in columns]
     kinds = (highspy.HighsVarType.kContinuous, highspy.HighsVarType.kInteger)
-    lp.integrality_ = [kinds[variable.is_integer()] for variable in form.columns]
-    sense = np.array([row[1] for row in form.rows])
-    lp.row_lower_, lp.row_upper_ = np.where(sense > 0, -inf, form.rhs), np.where(sense < 0, inf, form.rhs)
-    lp.a_matrix_.start_, lp.a_matrix_.index_, lp.a_matrix_.value_ = form.A.indptr, form.A.indices, form.A.data
-    return lp
+    lp.integrality_ = [kinds[variable.is_integer()] for variable in columns]
+    lp.row_lower_, lp.row_upper_ = lower, upper
+    lp.a_matrix_.format_ = highspy.MatrixFormat.kRowwise
+    lp.a_matrix_.start_, lp.a_matrix_.index_, lp.a_matrix_.value_ = starts, indices, values
+    return lp, columns
 
 
 def _run(highs: highspy.Highs, request: Request) -> bool:
     """Solve on another thread, so that Ctrl-C can stop the solver and keep its best solution."""
-    interrupted, latest = False, (inf, -inf)
+    interrupted = False
 
     def between_nodes(event: Any) -> None:
-        nonlocal latest
-        latest = (event.data_out.mip_primal_bound, event.data_out.mip_dual_bound)
-        if interrupted or latest[1] >= request.enough:
+        if interrupted or event.data_out.mip_dual_bound >= request.enough:
             event.interrupt()
 
     highs.cbMipInterrupt.subscribe(between_nodes)
@@ -99,6 +121,6 @@ def _run(highs: highspy.Highs, request: Request) -> bool:
             thread.join(_POLL_S)
             if not highs.is_solver_running():
                 return interrupted
-            request.watch(*latest)
+            request.watch()
         except KeyboardInterrupt:
             interrupted = True

@@ -1,39 +1,47 @@
-"""Alternates between a relaxation of the whole case, for the bound, and a shortlist, for the plan.
+"""Finds a design in stages, and a bound that holds for every design.
 
-The relaxation has every pool either in full or behind a stand-in. Its solution says where the
-shortlist should look, and which stand-ins to replace by their pools for the next round.
+1. A relaxation with stand-ins covers every pool at every venue. It gives the bound, and says which
+   venues matter. A large one is solved year by year, as if hardware could be handed back.
+2. The model itself, on a shortlist of pools at those venues, gives a design. Only a design that passes
+   the exact check is kept, and this stage's own bound is never reported.
+3. If a gap is left and the whole model is small enough, it is solved from that design.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from math import inf
 
-import numpy as np
-
-from planner.candidates.options import Options
 from planner.formulation.build import build
-from planner.formulation.program import Expression, Program, Way, grouped
-from planner.formulation.selection import Allowances, PoolChoice, Selection, StandIn
+from planner.formulation.program import Program
+from planner.formulation.selection import Allowances, Selection
+from planner.formulation.ways import Way
 from planner.solving import highs
 from planner.solving.clock import Clock
-from planner.solving.extract import count, extract, is_used, value
-from planner.solving.pools import VenueRanking, every_pool, identity, merged
-from planner.solving.stand_ins import stand_ins_at
+from planner.solving.extract import extract
+from planner.solving.pools import merged
+from planner.solving.repair import roomier
+from planner.solving.scope import Scope
+from planner.solving.shortlist import shortlist
+from planner.solving.solved import Key, count, decisions, selection_used, ways_used
 from planner.verify.audit import Audit, audit
 
-_REPAIRS = 12
-DEBUG = False
+_REPAIRS = 10
+# Sizes, in ways times years, up to which HiGHS is quick.
+_QUICK_RELAXATION, _QUICK_SHORTLIST, _QUICK_YEAR = 900, 200, 2500
 
 
 @dataclass(frozen=True)
 class Effort:
     """Limits that, unlike a time limit, stop every run at the same point."""
 
-    rounds: int
-    nodes: int | None
+    nodes: int
     """Of branch and bound, in one program."""
-    routes: float
-    """That the relaxation may hold in full."""
+    fleets: int
+    """Choices of server classes to try."""
+    whole_routes: int
+    """The most routes of a model that is solved whole."""
+    prove: bool = True
+    """Whether to branch for the bound of a large case, or to take the linear one."""
 
 
 @dataclass(frozen=True)
@@ -43,211 +51,166 @@ class Found:
     audit: Audit
     program: Program
     objective: float
-    pools: tuple[PoolChoice, ...]
-    """With only the routes that it uses."""
-    start: dict[tuple[object, ...], int]
+    selection: Selection
+    start: dict[Key, int]
 
 
 class Search:
-    def __init__(
-        self,
-        options: Options,
-        placements: Sequence[Collection[str]] | None,
-        gap: float,
-        clock: Clock,
-        stage: str,
-        soft_sites: bool = False,
-    ) -> None:
-        """`placements` narrows each workload's choice, as a baseline does."""
-        self.options, self.gap, self.clock, self.stage, self.soft_sites = options, gap, clock, stage, soft_sites
+    def __init__(self, scope: Scope, gap: float, clock: Clock, stage: str) -> None:
+        self.scope, self.options, self.gap, self.clock, self.stage = scope, scope.options, gap, clock, stage
         self.best: Found | None = None
         self.bound = 0.0
         self.allowances = Allowances()
-        allowed = np.ones((len(options.demand.traffic), len(options.venues)), dtype=bool)
-        self.apis = tuple(options.apis)
-        if placements is not None:
-            allowed[:] = [[venue.placement in own for venue in options.venues] for own in placements]
-            apis = options.case.catalog.apis
-            self.apis = tuple(each for each in self.apis if apis[each.api].placement in placements[each.workload])
-        self.routes = np.flatnonzero(allowed[options.routes.workload, options.route_venue])
-        self.routes_at = {int(v): self.routes[options.route_venue[self.routes] == v] for v in np.unique(options.route_venue[self.routes])}
-        self.in_full = np.zeros(len(options.slots.model), dtype=bool)
-        self._stand_ins: dict[int, list[StandIn]] = {}
-        self._rankings: dict[int, VenueRanking] = {}
 
     @property
     def objective(self) -> float:
         return self.best.objective if self.best else inf
 
     @property
-    def done(self) -> bool:
-        return self.bound >= self._enough(self.objective) or self.clock.stopped
+    def proven(self) -> bool:
+        """Within the gap, or impossible."""
+        return self.bound >= self._enough
 
-    def _enough(self, objective: float) -> float:
-        return objective * (1 - max(self.gap, 1e-9)) - 0.5 * (not self.soft_sites)
-
-    def in_one_piece(self) -> None:
-        self.in_full[:] = True
-        self.in_stages(Effort(rounds=1, nodes=None, routes=inf))
+    @property
+    def _enough(self) -> float:
+        # Each line of the ledger is rounded to the cent, and the program's are not.
+        return self.objective * (1 - self.gap - 1e-9) - (1e-6 if self.scope.soft_sites else 0.5)
 
     def in_stages(self, effort: Effort) -> None:
-        for done_rounds in range(effort.rounds):
-            relaxation = build(self.options, self._relaxation())
-            exact = not relaxation.selection.stand_ins
-            result = self._solve(relaxation, self.gap if exact else self.gap / 3, effort.nodes, self._enough(self.objective))
-            self.bound = max(self.bound, result.bound)
-            if self.done and (self.best or result.objective == inf):
+        for outline in self._outlines(effort):
+            self._design(outline, effort)
+            if self.proven or self.clock.stopped:
                 return
-            if result.objective == inf:
-                effort = replace(effort, nodes=effort.nodes and effort.nodes * 4)
-                continue
-            leaning = [way for way in _ways_used(relaxation) if way.stand_in]
-            if leaning:
-                self._improve(self._shortlist(relaxation, done_rounds), effort.nodes)
-            else:
-                self._adopt(relaxation, result, effort.nodes)
-            if self.done or not (leaning and self._promote(leaning, done_rounds, effort.routes if self.best else inf)):
-                return
+        if len(self.scope.routes) <= effort.whole_routes or self.best is None:
+            self.in_one_piece(effort.nodes if self.best else None)
+
+    def in_one_piece(self, nodes: int | None = None) -> None:
+        if self.proven or self.clock.stopped:
+            return
+        program = build(self.options, self.scope.whole())
+        result = self._solve(program, self.gap, nodes, enough=self._enough, from_best=True)
+        self.bound = max(self.bound, result.bound)
+        self._adopt(program, result, nodes)
+
+    def improve(self, selection: Selection, nodes: int | None, gap: float, margin: float = 0) -> None:
+        """Solve on these pools and the best design's own, starting from that design."""
+        if self.best:
+            pools = merged(self.options, (*selection.pools, *self.best.selection.pools))
+            selection = replace(
+                selection, pools=pools, apis=tuple(dict.fromkeys(selection.apis + self.best.selection.apis))
+            )
+        program = build(self.options, replace(selection, allowances=self.allowances))
+        self._adopt(program, self._solve(program, gap, nodes, from_best=True), nodes, margin)
 
     def tidy(self) -> None:
-        """Re-solve exactly on the ways in use, trading a little of the gap for fewer deployments."""
-        if self.best is None or self.clock.stopped:
+        """Re-solve on the ways in use, trading a little of the gap for fewer deployments."""
+        if self.best is None or self.clock.stopped or not self.best.selection.pools:
             return
-        before, ways = self.best, _ways_used(self.best.program)
-        price = self.gap * before.objective / 10 / len(self.options.demand.traffic)
-        apis = tuple(way.api for way in ways if way.api)
-        selection = Selection(before.pools, apis, allowances=self.allowances, price_per_deployment=price)
-        proven = self.bound >= self._enough(before.objective)
-        self._improve(selection, nodes=200, gap=min(self.gap, 1e-4), margin=self.gap * before.objective / 5)
-        if proven and self.bound < self._enough(self.objective):
+        before, was_proven, spare = self.best, self.proven, self.gap * self.objective / 10
+        price = spare / 2 / len(self.options.demand.traffic)
+        self.improve(
+            replace(before.selection, price_per_deployment=price), 50, min(self.gap, 1e-4), margin=spare
+        )
+        if was_proven and not self.proven:
             self.best = before
 
-    def _relaxation(self) -> Selection:
-        slot = self.options.routes.slot
-        for venue, routes in self.routes_at.items():
-            if venue not in self._stand_ins:
-                self._stand_ins[venue] = list(stand_ins_at(self.options, venue, routes[~self.in_full[slot[routes]]]))
-        pools = every_pool(self.options, self.routes[self.in_full[slot[self.routes]]].tolist())
-        stand_ins = tuple(each for venue in self.routes_at for each in self._stand_ins[venue])
-        return Selection(merged(self.options, pools), self.apis, stand_ins, soft_sites=self.soft_sites)
+    def _outlines(self, effort: Effort) -> Iterator[list[Way]]:
+        """Raise the bound, then yield where relaxed solutions put the workloads, for one fleet after another."""
+        relaxed, years = self.scope.relaxed, self.options.demand.years
+        outline: list[Way] = []
+        if len(relaxed.stand_ins) * years <= _QUICK_RELAXATION:
+            program = build(self.options, relaxed)
+            result = self._solve(program, self.gap / 3, effort.nodes)
+            self.bound, outline = max(self.bound, result.bound), ways_used(program)
+            if result.objective < inf:
+                yield outline
+        else:
+            bound, linear = 0.0, not effort.prove or len(relaxed.stand_ins) > _QUICK_YEAR
+            for year in range(years):
+                program = build(self.options, replace(relaxed, year=year))
+                bound += self._solve(program, self.gap / 3, effort.nodes, linear=linear).bound
+                outline += ways_used(program)
+                if bound == inf or self.clock.stopped:
+                    break
+            self.bound = max(self.bound, bound if bound == inf or not self.clock.stopped else 0)
+        if not self.proven:
+            yield from self._fleets(outline, effort)
 
-    def _ranking(self, venue: int) -> VenueRanking:
-        if venue not in self._rankings:
-            self._rankings[venue] = VenueRanking(self.options, self.routes_at[venue])
-        return self._rankings[venue]
+    def _fleets(self, outline: list[Way], effort: Effort) -> Iterator[list[Way]]:
+        """All the venues seen, then the rented ones with each owned class alone."""
+        venues = sorted({way.venue for way in outline if way.venue is not None})
+        rented = [venue for venue in venues if not self.options.venues[venue].owned]
+        fleets = [
+            venues,
+            *([venue, *rented] for venue in venues if venue not in rented and len(venues) > len(rented) + 1),
+        ]
+        ranked: list[tuple[float, int, Program]] = []
+        for fleet in fleets:
+            program = build(self.options, self.scope.relaxed_at(fleet))
+            ranked.append((self._solve(program, 0, None, linear=True).bound, len(ranked), program))
+        tried = set()
+        for least, _, program in sorted(ranked)[: effort.fleets]:
+            if least >= self._enough or self.clock.stopped:
+                return
+            linear = len(program.ways) * len(program.years) > 2 * _QUICK_RELAXATION
+            result = self._solve(program, self.gap, effort.nodes // 4, enough=self._enough, linear=linear)
+            used = ways_used(program)
+            if (
+                result.objective < self._enough
+                and (fleet_used := frozenset(way.venue for way in used)) not in tried
+            ):
+                tried.add(fleet_used)
+                yield used
 
-    def _promote(self, leaning: list[Way], done_rounds: int, most_routes: float) -> bool:
-        """Put in full the slots that make the stand-ins in use as cheap as they are."""
-        options, promoted = self.options, self.in_full.copy()
-        for way in leaning:
-            assert way.stand_in is not None
-            routes = np.array(way.stand_in.routes)
-            need, spare = options.routes.need.take(routes), options.spare_replicas[way.workload]
-            alone = np.maximum(need.load + need.headroom, 1).max(axis=2) + spare
-            for replicas in (alone, need.load.max(axis=2)):
-                order = np.argsort(replicas.sum(axis=1) * options.route_gpus[routes], kind="stable")
-                promoted[options.routes.slot[routes[order[: 2 << done_rounds]]]] = True
-        if promoted[options.routes.slot[self.routes]].sum() > most_routes:
-            return False
-        for venue in np.unique(options.slots.venue[promoted & ~self.in_full]).tolist():
-            del self._stand_ins[venue]
-        self.in_full = promoted
-        return True
-
-    def _shortlist(self, relaxation: Program, done_rounds: int) -> Selection:
-        options, used = self.options, _ways_used(relaxation)
-        pools = [*(self.best.pools if self.best else ()), *_pools_used(relaxation)]
-        by_venue = grouped(used, lambda way: way.venue)
-        for venue, ways in by_venue.items():
-            ranking, here = self._ranking(venue), dict.fromkeys((way.workload for way in ways), 1.0)
-            pools += ranking.shared(here, count=2)
-            for workload in here:
-                pools += ranking.dedicated(workload, count=2)
-        # A workload that is in two places needs the same model in both.
-        for workload, ways in grouped(used, lambda way: way.workload).items():
-            places = {way.venue for way in ways}
-            models = [way.model for way in ways if way.model]
-            for venue in sorted(place for place in places if place is not None) if len(places) > 1 else ():
-                models += [options.slots.model[pool.slot] for pool in self._ranking(venue).dedicated(workload, 1)]
-            for venue in sorted(place for place in places if place is not None) if len(places) > 1 else ():
-                for model in dict.fromkeys(models):
-                    pools += self._ranking(venue).dedicated(workload, 1, model)
-        hosted = {(int(options.routes.workload[row]), options.slots.model[p.slot]) for p in pools for row in p.routes}
-        apis = []
-        for own in grouped(self.apis, lambda api: api.workload).values():
-            cheapest = min(own, key=lambda api: api.price_per_call)
-            apis += [api for api in own if api is cheapest or (api.workload, api.model) in hosted]
-        return Selection(merged(options, pools), tuple(apis), allowances=self.allowances, soft_sites=self.soft_sites)
-
-    def _improve(self, selection: Selection, nodes: int | None, gap: float | None = None, margin: float = 0) -> None:
-        program = build(self.options, selection)
-        result = self._solve(program, self.gap / 3 if gap is None else gap, nodes)
-        self._adopt(program, result, nodes, margin)
+    def _design(self, outline: list[Way], effort: Effort) -> None:
+        """A long shortlist is first cut down to the pools that single years choose."""
+        selection, years = shortlist(self.scope, outline), self.options.demand.years
+        if sum(len(pool.routes) for pool in selection.pools) * years > _QUICK_SHORTLIST and years > 1:
+            chosen = []
+            for year in sorted({0, years // 2, years - 1}):
+                program = build(self.options, replace(selection, year=year, allowances=self.allowances))
+                if self._solve(program, self.gap / 2, effort.nodes // 4).objective < inf:
+                    chosen.append(selection_used(program))
+            pools = merged(self.options, (pool for each in chosen for pool in each.pools))
+            selection = replace(selection, pools=pools) if chosen else selection
+        self.improve(selection, effort.nodes, self.gap / 3)
 
     def _adopt(self, program: Program, result: highs.Result, nodes: int | None, margin: float = 0) -> None:
-        """Keep a solution if it passes the exact check and is better. If it fails, add room and solve again."""
+        """Keep a solution if it is better and passes the exact check. If it fails, add room and solve again."""
         for _ in range(_REPAIRS):
             if result.objective == inf:
                 return
             extracted = extract(program)
             checked = audit(self.options.case, extracted.design)
-            objective = result.objective if self.soft_sites else checked.ledger.objective
-            if DEBUG: print("   audit", result.objective, objective, [f.message for f in checked.faults[:3]])
+            objective = result.objective if self.scope.soft_sites else checked.ledger.objective
             if objective >= self.objective + margin:
                 return
-            if not checked.faults or self.soft_sites:
-                self.best = Found(checked, program, objective, tuple(_pools_used(program)), dict(_choices(program)))
+            if not checked.faults or self.scope.soft_sites:
+                start = {key: count(variable) for key, variable in decisions(program)}
+                self.best = Found(checked, program, objective, selection_used(program), start)
                 return
-            load, footprint, racks = map(dict, (self.allowances.load, self.allowances.footprint, self.allowances.racks))
-            for slot in {extracted.slot_of_pool[f.overloaded_pool] for f in checked.faults if f.overloaded_pool}:
-                if self.options.slots.venue[slot] not in extracted.unpacked_venues:
-                    load[slot] = 1 + 2 * (load.get(slot, 1.005) - 1)
-            footprint |= {venue: 2 * footprint.get(venue, 1) for venue in extracted.unpacked_venues}
-            racks |= {f.crowded_site: racks.get(f.crowded_site, 0) + 1 for f in checked.faults if f.crowded_site}
-            roomier = Allowances(load, footprint, racks)
-            if roomier == program.selection.allowances:
-                raise RuntimeError(f"The program and the check disagree: {checked.faults[0].message}")
-            self.allowances = roomier
-            pools = program.selection.pools
-            if len(pools) > 200:
-                pools = merged(self.options, _pools_used(program))
-            program = build(self.options, replace(program.selection, pools=pools, stand_ins=(), allowances=roomier))
+            self.allowances = roomier(self.options, program.selection.allowances, extracted, checked.faults)
+            program = build(self.options, replace(program.selection, allowances=self.allowances))
             result = self._solve(program, self.gap / 3, nodes)
 
-    def _solve(self, program: Program, gap: float, nodes: int | None, enough: float = inf) -> highs.Result:
-        known = self.best.start if self.best else None
-        start = [(variable, known.get(key, 0)) for key, variable in _decisions(program)] if known else []
-        self.clock.tell(self.stage, self.objective, self.bound)
-        request = highs.Request(
-            gap, self.clock.left_s, nodes, enough, start, lambda *_: self.clock.tell(self.stage, self.objective, self.bound)
+    def _solve(
+        self,
+        program: Program,
+        gap: float,
+        nodes: int | None,
+        *,
+        enough: float = inf,
+        linear: bool = False,
+        from_best: bool = False,
+    ) -> highs.Result:
+        def report() -> None:
+            self.clock.tell(self.stage, self.objective, self.bound)
+
+        known = self.best.start if self.best and from_best else None
+        start = [(variable, known.get(key, 0)) for key, variable in decisions(program)] if known else []
+        report()
+        result = highs.solve(
+            program.model, highs.Request(gap, self.clock.left_s, nodes, enough, linear, start, report)
         )
-        import time; t = time.process_time()
-        result = highs.solve(program.model, request)
-        if DEBUG: print(f"{self.stage} at {t:.1f}: pools {len(program.selection.pools)} ways {len(program.ways)} stand-ins {len(program.selection.stand_ins)} vars {program.model.nvariables()} rows {program.model.nconstraints()} -> {result.objective:.0f} / {result.bound:.0f} in {time.process_time() - t:.2f}", sorted({(program.venues[w.venue].product, bool(w.stand_in)) for w in _ways_used(program) if w.venue is not None}), flush=True)
         self.clock.interrupted |= result.interrupted
         return result
-
-
-def _ways_used(program: Program) -> list[Way]:
-    return [way for way in program.ways if any(is_used(program, way, year) for year in program.years)]
-
-
-def _pools_used(program: Program) -> Iterator[PoolChoice]:
-    for pool, ways in grouped(_ways_used(program), lambda way: way.pool).items():
-        yield replace(program.selection.pools[pool], routes=tuple(way.route for way in ways))
-
-
-def _decisions(program: Program) -> Iterator[tuple[tuple[object, ...], Expression]]:
-    """The main integer variables, under keys that mean the same in every program of a case."""
-    names = [identity(program.options, pool) for pool in program.selection.pools]
-    for (way, year), used in program.used.items():
-        if used is not None:
-            yield ("used", way.api or (names[way.pool or 0], way.route), year), used
-    for (pool, year, band), replicas in program.replicas.items():
-        yield ("replicas", names[pool], year, band), replicas
-    for key, nodes in program.nodes.items():
-        yield ("nodes", *key), nodes
-
-
-def _choices(program: Program) -> Iterator[tuple[tuple[object, ...], int]]:
-    return ((key, count(variable)) for key, variable in _decisions(program) if value(variable))

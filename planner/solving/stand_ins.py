@@ -1,14 +1,4 @@
-"""For each workload and venue, GPUs that it must take there on any pool left out of a program.
-
-A pool of n replicas of g GPUs obeys both
-
-    n >= sum of load * share + (headroom + spare) of any member    and    n >= 1 + spare of any member,
-
-so it obeys any blend of the two. Charges c are valid for the pool if some blend proves that
-sum of c * share <= g * n. They start at the bare load and rise together; members of a pool that could
-not bear the next rise stay where they are. Small workloads so end up paying for the replica that
-they cannot fill, in shares that no grouping could undercut.
-"""
+"""For each workload and venue, GPUs that it must take there, whichever pool it runs in."""
 
 from collections.abc import Iterator
 
@@ -19,89 +9,137 @@ from planner.candidates.options import Options
 from planner.formulation.selection import StandIn
 from planner.serving.reuse import CACHE_SETTINGS
 
-_BLENDS = (0.0, 0.3, 0.6, 1.0)
-_RISES = (0.1, 0.15, 0.2, 0.25, 0.33, 0.5, 1.0)
-_PAID_CACHE = np.array([index * (each.tier in ("host", "shared")) for index, each in enumerate(CACHE_SETTINGS)])
+_BLENDS = np.array([0, 0.15, 0.35, 0.6, 0.8, 1])[:, None, None, None]
 
 
-def stand_ins_at(options: Options, venue: int, routes: Ints) -> Iterator[StandIn]:
-    """One for each workload and cache setting among these routes, unless another is as good in every way."""
-    if not len(routes):
-        return
-    table = options.routes
-    routes = routes[np.lexsort((table.workload[routes], table.slot[routes]))]
-    keys = table.workload[routes] * len(CACHE_SETTINGS) + _PAID_CACHE[table.cache[routes]]
-    kinds, kind = np.unique(keys, return_inverse=True)
-    charges = _charges(options, routes, kind)
-    found: dict[int, list[StandIn]] = {}
-    for index, key in enumerate(kinds.tolist()):
-        workload, cache = divmod(key, len(CACHE_SETTINGS))
-        own = routes[kind == index]
-        found.setdefault(workload, []).append(
-            StandIn(
-                workload=workload,
-                venue=venue,
-                cache=cache,
-                gpus=charges[index],
-                least_nodes=int(options.least_nodes[own].min()),
-                stored_gb_s=float(table.stored_gb_s[own].min()),
-                restored_gb=float(table.restored_gb[own].min()),
-                routes=tuple(own.tolist()),
-            )
+def stand_ins(options: Options, routes: Ints, order: list[int]) -> Iterator[StandIn]:
+    """For each workload, venue and paid cache setting: one for the whole, and one for a part.
+
+    Split each member's load into whole replicas and a last, partly filled one. A pool's replicas are at
+    least the whole ones, plus both
+
+        the sum of the last ones + any member's headroom and spare,
+        any member's last one and headroom, rounded up, + its spare,
+
+    and so plus any blend of the two. Charges are valid for a pool if, under some blend, the room that the
+    members lean on adds up to no more than there is. Each workload starts at its bare load and, in `order`,
+    is charged the most that every one of its pools can still bear. Small workloads so pay for the
+    replicas that they cannot fill, in shares that no grouping could undercut.
+    """
+    own = (routes[options.routes.workload[routes] == workload] for workload in order)
+    members = [_Member(options, rows) for rows in own if len(rows)]
+    for member in [member for member in members if not options.shareable[member.routes[0]]]:
+        members.remove(member)
+        yield from member.stand_ins(member.alone)
+    leaning = np.zeros((len(_BLENDS), len(options.slots.model), *options.routes.need.load.shape[1:]))
+    for member in members:
+        leaning[:, member.slots] += member.leaning(member.bare)
+    for member in members:
+        leaning[:, member.slots] -= member.leaning(member.bare)
+        charge = member.most_borne(leaning)
+        leaning[:, member.slots] += member.leaning(charge)
+        yield from member.stand_ins(charge)
+
+
+class _Member:
+    """One workload's routes, in order of kind: a venue and a paid cache setting."""
+
+    def __init__(self, options: Options, routes: Ints) -> None:
+        table = options.routes
+        keys = (
+            options.route_venue[routes] * len(CACHE_SETTINGS) + table.cache[routes] * ~table.included[routes]
         )
-    for rivals in found.values():
-        for each in list(rivals):
-            if any(other is not each and _as_good(other, each) for other in rivals):
-                rivals.remove(each)
-        yield from rivals
+        self.options, self.routes = options, routes[np.argsort(keys, kind="stable")]
+        self.kinds, self.starts, self.kind = np.unique(np.sort(keys), return_index=True, return_inverse=True)
+        self.workload = int(table.workload[routes[0]])
+        slot = table.slot[self.routes]
+        self.by_slot = np.argsort(slot, kind="stable")
+        self.slots, self.slot_starts = np.unique(slot[self.by_slot], return_index=True)
+        self.gpus, self.spare = (
+            options.route_gpus[self.routes][:, None, None],
+            table.spares[self.routes][:, None, None],
+        )
+        need = table.need.take(self.routes)
+        self.bare = self.least(need.load * self.gpus)
+        self.alone = self.least((need.whole() + self.spare) * (need.load > 0) * self.gpus)
+
+    def least(self, values: Floats | Ints) -> Floats:
+        return np.asarray(np.minimum.reduceat(values, self.starts), dtype=float)
+
+    def _carried_and_room(self) -> tuple[Floats, Floats]:
+        need = self.options.routes.need.take(self.routes)
+        filled = np.maximum(np.ceil(need.load - 1e-9) - 1, 0)
+        last = need.load - filled
+        room = (1 - _BLENDS) * need.headroom + _BLENDS * np.ceil(last + need.headroom - 1e-9) + self.spare
+        return self.gpus * (filled + (1 - _BLENDS) * last), self.gpus * room
+
+    def leaning(self, charge: Floats) -> Floats:
+        """By blend and slot: the share of the room that this charge takes. Anything over 1 is too much."""
+        carried, room = self._carried_and_room()
+        share = np.clip((charge[self.kind] - carried - 1e-9) / np.maximum(room, 1e-9), 0, 2)
+        return np.maximum.reduceat(share[:, self.by_slot], self.slot_starts, axis=1)
+
+    def most_borne(self, others: Floats) -> Floats:
+        carried, room = self._carried_and_room()
+        free = 1 - others[:, self.options.routes.slot[self.routes]]
+        borne = np.where(free > -1e-9, carried + room * np.maximum(free, 0), 0).max(axis=0)
+        return np.clip(self.least(borne), self.bare, self.alone)
+
+    def stand_ins(self, charge: Floats) -> Iterator[StandIn]:
+        options, table, rows = self.options, self.options.routes, self.routes
+        traffic = options.demand.traffic[self.workload]
+        fixed = self.least((table.need.headroom[rows] + self.spare) * self.gpus)
+        nodes, part_nodes = (
+            self.least(options.whole_nodes(rows)).astype(int),
+            self.least(options.least_nodes(rows)),
+        )
+        stored, restored = (
+            self.least(table.stored_gb_s[rows] * ~table.included[rows]),
+            self.least(table.restored_gb[rows]),
+        )
+        smallest = self.least(((1 + self.spare) * self.gpus).ravel())
+        rates = traffic.hour_requests_per_s[-1]
+        busiest, whole_years = int(rates.argmax()), np.ones(options.demand.years)
+        found: dict[tuple[int, bool], list[StandIn]] = {}
+        for at, key in enumerate(self.kinds.tolist()):
+            venue, cache = divmod(key, len(CACHE_SETTINGS))
+            most_share = whole_years
+            one_size = options.venues[venue].owned or np.count_nonzero(rates) == 1
+            if one_size and not stored[at] and not table.spread[rows].any():
+                fewer = self.alone[at, :, busiest] - 1
+                most_share = np.clip(
+                    (fewer - fixed[at, :, busiest]) / (self.bare[at, :, busiest] + 1e-12), 0, 1
+                )
+                most_share *= fewer >= smallest[at]
+            for partial in (False, True) if most_share.any() and traffic.divisible else (False,):
+                found.setdefault((venue, partial), []).append(
+                    StandIn(
+                        workload=self.workload,
+                        venue=venue,
+                        cache=cache,
+                        partial=partial,
+                        gpus=self.bare[at] if partial else charge[at],
+                        fixed_gpus=fixed[at] * partial,
+                        least_gpus=int(smallest[at]) * partial,
+                        most_share=most_share if partial else whole_years,
+                        nodes=np.full_like(nodes[at], part_nodes[at]) if partial else nodes[at],
+                        stored_gb_s=float(stored[at]),
+                        restored_gb=float(restored[at]),
+                    )
+                )
+        for rivals in found.values():
+            for each in list(rivals):
+                if any(other is not each and _as_good(other, each) for other in rivals):
+                    rivals.remove(each)
+            yield from rivals
 
 
 def _as_good(one: StandIn, other: StandIn) -> bool:
-    same_tier = CACHE_SETTINGS[one.cache].tier == CACHE_SETTINGS[other.cache].tier
     return (
-        (one.cache == 0 or same_tier)
-        and bool(np.all(one.gpus <= other.gpus))
-        and (one.least_nodes <= other.least_nodes)
-        and (one.stored_gb_s <= other.stored_gb_s and one.restored_gb <= other.restored_gb)
+        (one.cache == 0 or CACHE_SETTINGS[one.cache].tier == CACHE_SETTINGS[other.cache].tier)
+        and one.stored_gb_s <= other.stored_gb_s
+        and one.restored_gb <= other.restored_gb
+        and one.least_gpus <= other.least_gpus
+        and bool((one.gpus <= other.gpus + 1e-9).all() and (one.fixed_gpus <= other.fixed_gpus).all())
+        and bool((one.nodes <= other.nodes).all() and (one.most_share >= other.most_share).all())
     )
-
-
-def _charges(options: Options, routes: Ints, kind: Ints) -> Floats:
-    """GPUs by kind, year and band. The routes are in order of slot, then workload."""
-    table = options.routes
-    gpus = options.route_gpus[routes][:, None, None]
-    spare = options.spare_replicas[table.workload[routes]][:, None, None] * gpus
-    load = table.need.load[routes] * gpus
-    queueing, first = table.need.headroom[routes] * gpus + spare, gpus + spare
-    by_kind = np.argsort(kind, kind="stable")
-    kind_starts = np.flatnonzero(np.diff(kind[by_kind], prepend=-1))
-
-    def least_by_kind(values: Floats) -> Floats:
-        return np.minimum.reduceat(values[by_kind], kind_starts)
-
-    alone = least_by_kind(np.maximum(load + queueing, first) * (load > 0))
-    charge = least_by_kind(load)
-    new_slot = np.diff(table.slot[routes], prepend=-1) != 0
-    new_member = new_slot | (np.diff(table.workload[routes], prepend=-1) != 0)
-    member_starts, slot_starts = np.flatnonzero(new_member), np.flatnonzero(new_slot[new_member])
-    if len(member_starts) == len(slot_starts):
-        return alone
-    slot = np.cumsum(new_slot) - 1
-    carried = [(1 - blend) * load for blend in _BLENDS]
-    room = [np.maximum((1 - blend) * queueing + blend * first, 1e-9) for blend in _BLENDS]
-    proof, rising = np.zeros(load.shape), np.ones(charge.shape, dtype=bool)
-    for rise in _RISES:
-        raised = np.where(rising, charge + rise * (alone - charge), charge)
-        asked = raised[kind]
-        strain = np.array(
-            [
-                np.add.reduceat(np.maximum.reduceat(np.maximum(asked - c, 0) / r, member_starts), slot_starts)
-                for c, r in zip(carried, room, strict=True)
-            ]
-        )
-        borne = (strain.min(axis=0) <= 1 + 1e-9)[slot]
-        proof = np.where(borne, np.array(_BLENDS)[strain.argmin(axis=0)][slot], proof)
-        # Where a pool cannot bear the rise, its last proof still holds if those who lean on it stay put.
-        rising &= least_by_kind((borne | (asked <= (1 - proof) * load)).astype(float)) > 0
-        charge = np.where(rising, raised, charge)
-    return charge

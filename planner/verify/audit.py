@@ -34,6 +34,10 @@ def audit(case: Case, design: Design) -> Audit:
         raise CheckError("\n".join(unknown))
     ledger, loads = Ledger.of(case, demand, design), Loads(case, demand, sizing, design)
     hardware = Hardware(case, design, ledger.sites)
-    messages = [*placement_faults(case, demand, design), *hardware.packing_faults(), *hardware.cache_faults(loads)]
+    messages = [
+        *placement_faults(case, demand, design),
+        *hardware.packing_faults(),
+        *hardware.cache_faults(loads),
+    ]
     faults = [*map(Fault, messages), *hardware.site_faults(), *loads.faults()]
     return Audit(case, demand, sizing, design, ledger, loads, hardware, list(dict.fromkeys(faults)))

@@ -43,7 +43,11 @@ class Hardware:
     def shared_cache(self, site: str | None, year: int) -> tuple[float, float]:
         """Its capacity in GB, and the GB/s that may be planned on."""
         lots = self.by_site[site, year].lots if site is not None else ()
-        units = [(self.case.catalog.shared_caches[lot.product], lot.quantity) for lot in lots if lot.kind == "shared-cache"]
+        units = [
+            (self.case.catalog.shared_caches[lot.product], lot.quantity)
+            for lot in lots
+            if lot.kind == "shared-cache"
+        ]
         read_gb_per_s = sum(unit.read_gb_per_s * count for unit, count in units)
         return sum(unit.capacity_tb * 1000 * count for unit, count in units), read_gb_per_s * LINK_UTILISATION
 
@@ -51,7 +55,7 @@ class Hardware:
         pools_at = defaultdict(list)
         for pool in self.design.pools:
             for band in range(len(pool.replicas)):
-                pools_at[pool.venue(self.case.catalog), pool.year, band].append(pool)
+                pools_at[pool.venue(self.case), pool.year, band].append(pool)
         for (venue, year, band), pools in pools_at.items():
             where = f'"{venue.product}" in year {year}'
             nodes = [
@@ -64,7 +68,9 @@ class Hardware:
             ]
             if len(nodes) > (present := self.nodes(venue, year, band)):
                 yield f"Replicas are on {len(nodes)} nodes of {where}, and the plan has {present}."
-            wanted = Counter({pool.name: pool.replicas[band] * venue.nodes_for(pool.layout.gpus) for pool in pools})
+            wanted = Counter(
+                {pool.name: pool.replicas[band] * venue.nodes_for(pool.layout.gpus) for pool in pools}
+            )
             gpus = {pool.name: min(pool.layout.gpus, venue.gpus_per_node) for pool in pools}
             if Counter(name for node in nodes for name in node) != wanted:
                 yield f"The replicas on the nodes of {where} are not those of its pools."
@@ -72,10 +78,12 @@ class Hardware:
                 yield f"A node of {where} holds more replicas than it has GPUs for."
 
     def cache_faults(self, loads: Loads) -> Iterator[str]:
-        host_gb, shared_gb, read_gb_per_s = (defaultdict[tuple[Venue | str | None, int, int], float](float) for _ in range(3))
+        host_gb, shared_gb, read_gb_per_s = (
+            defaultdict[tuple[Venue | str | None, int, int], float](float) for _ in range(3)
+        )
         for row, seat in enumerate(loads.predicted):
             assert loads.calls is not None
-            venue, when = seat.pool.venue(self.case.catalog), (seat.pool.year, seat.band)
+            venue, when = seat.pool.venue(self.case), (seat.pool.year, seat.band)
             stored_gb = seat.calls_per_s / seat.traffic.peak_factor * loads.calls.stored_byte_s[row] / 1e9
             if seat.sent.cache_tier == "host":
                 host_gb[venue, *when] += stored_gb
@@ -89,7 +97,9 @@ class Hardware:
         for (place, year, band), stored_gb in shared_gb.items():
             assert not isinstance(place, Venue)
             room_gb, most_gb_per_s = self.shared_cache(place, year)
-            if stored_gb > room_gb * (1 + TOLERANCE) or read_gb_per_s[place, year, band] > most_gb_per_s * (1 + TOLERANCE):
+            if stored_gb > room_gb * (1 + TOLERANCE) or read_gb_per_s[place, year, band] > most_gb_per_s * (
+                1 + TOLERANCE
+            ):
                 yield f'The shared cache at "{place}" is too small or too slow in year {year}.'
 
     def site_faults(self) -> Iterator[Fault]:
@@ -99,10 +109,14 @@ class Hardware:
             if site.power is not None and at.max_w > site.power + 1e-3:
                 yield Fault(f"{where} draws {at.max_w / 1000:.2f} kW, over its {site.power / 1000:g} kW.")
             if site.racks is not None and len(at.racks) > site.racks:
-                yield Fault(f"{where} needs {len(at.racks)} racks, and has {site.racks}.", crowded_site=at.site)
+                yield Fault(
+                    f"{where} needs {len(at.racks)} racks, and has {site.racks}.", crowded_site=at.site
+                )
             for lot in at.lots:
                 if lot.kind == "memory-kit":
-                    room = Venue.of(catalog, at.site, lot.product).memory_kits_per_node * at.count("server", lot.product)
+                    room = Venue.of(self.case, at.site, lot.product).memory_kits_per_node * at.count(
+                        "server", lot.product
+                    )
                     if at.count("memory-kit", lot.product) > room:
                         yield Fault(f'{where} has more memory than its "{lot.product}" servers take.')
                 server = catalog.servers[lot.product] if lot.kind == "server" else None

@@ -1,7 +1,6 @@
 """Every call is served, by a model that is good enough, in a place that its privacy allows."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 from planner.demand.traffic import Demand, Traffic
 from planner.factory.design import Assignment, Design
@@ -13,23 +12,24 @@ from planner.verify.fault import TOLERANCE
 def placement_faults(case: Case, demand: Demand, design: Design) -> Iterator[str]:
     for traffic in demand.traffic:
         own = [sent for sent in design.assignments if sent.workload == traffic.name]
-        deployments = []
         for year in range(1, demand.years + 1):
             sent, who = [each for each in own if each.year == year], f'"{traffic.name}" in year {year}'
             for band, times in enumerate(demand.bands):
                 served = sum(each.shares[band] for each in sent)
                 if traffic.requests[year - 1, band] > 0 and abs(served - 1) > TOLERANCE:
                     yield f"{who}: {served:.1%} of the calls in the {times.name} band are served."
-            if len(sent) > 1 and not traffic.card.split:
-                yield f"{who} is divided, and it has split: false."
+            if len(sent) > 1 and not traffic.divisible:
+                yield f"{who} is divided, which split: false or an availability rules out."
             if len({_model(case, design, each) for each in sent}) > 1:
                 yield f"{who} is served by more than one model."
             for each in sent:
                 yield from (f"{who}: {fault}" for fault in _target_faults(case, design, traffic, each))
-            deployments.append({(each.pool, each.api, each.cache) for each in sent})
-        moves = sum(len(now - before) for before, now in pairwise(deployments))
-        if moves > traffic.card.moves:
-            yield f'"{traffic.name}" moves {moves} times, and it may move {traffic.card.moves}.'
+        deployments, most = (
+            {(each.pool, each.api, each.cache) for each in own},
+            case.spec.most_deployments(traffic.card),
+        )
+        if len(deployments) > most:
+            yield f'"{traffic.name}" has {len(deployments)} deployments, and it may have {most}.'
 
 
 def _model(case: Case, design: Design, sent: Assignment) -> str:
@@ -43,17 +43,30 @@ def _target_faults(case: Case, design: Design, traffic: Traffic, sent: Assignmen
     scores = dict(catalog.models[model].scores) if model in catalog.models else {}
     placement: str
     if pool is not None:
-        placement, context_tokens = pool.venue(catalog).placement, catalog.models[model].context_tokens
+        venue = pool.venue(case)
+        placement, context_tokens, where = (
+            venue.placement,
+            catalog.models[model].context_tokens,
+            (venue.region, venue.provider),
+        )
+        others = any(
+            (each.pool, each.year) == (sent.pool, sent.year) and each.workload != sent.workload
+            for each in design.assignments
+        )
+        if card.isolated and (others or sent.cache_tier == "shared"):
+            yield "it is isolated, and shares a pool or a cache."
     else:
-        api, limits, providers = catalog.apis[sent.api or ""], traffic.limits, case.spec.allow.providers
-        placement, context_tokens, scores = api.placement, api.context_tokens, scores | api.scores
+        api, providers = catalog.apis[sent.api or ""], case.spec.allow.providers
+        placement, context_tokens, where = api.placement, api.context_tokens, (api.region, api.provider)
+        scores, seen = scores | api.scores, traffic.seen_from(None, api.provider)
         if providers is not None and api.provider not in providers:
             yield f'the case does not allow the provider "{api.provider}".'
-        limits_s = (limits.first_token_s, limits.per_token_s, limits.response_s)
-        for (name, taken_s), limit_s in zip(apis.latency_s(api, traffic, catalog).items(), limits_s, strict=True):
-            if taken_s > limit_s * (1 + TOLERANCE):
-                yield f"{name} takes {taken_s:.3g} s on {sent.api}, over the limit of {limit_s:g} s."
-    if placement not in case.spec.placements_for(traffic.name):
+        for name, taken_s in apis.latency_s(api, seen, catalog).items():
+            if taken_s > (limit_s := seen.limits.by_name()[name]) * (1 + TOLERANCE):
+                yield f"{name} takes {taken_s:.3g} s on {sent.api}, over the {limit_s:g} s that it may."
+    if not card.data.may_go(*where):
+        yield "its data may not go to that region or provider."
+    if placement not in case.spec.placements_for(traffic.card):
         yield f'"{placement}" is not allowed for {card.privacy} data in this case.'
     if card.models is not None and model not in card.models:
         yield f'"{model}" is not one of its models.'

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from math import ceil
 
 from planner.demand.traffic import Demand
 from planner.factory.design import Design, Pool
@@ -12,16 +13,19 @@ from planner.schema.case import Case
 def reference_faults(case: Case, demand: Demand, design: Design) -> Iterator[str]:
     """With none of these, the design can be priced and evaluated."""
     spec, catalog, allow, bands = case.spec, case.catalog, case.spec.allow, len(demand.bands)
-    for each in (*design.purchases, *design.kept, *design.rentals, *design.pools, *design.assignments):
-        if each.year > spec.years:
-            yield f"The plan has a year {each.year}, and the case has {spec.years} years."
+    for table in (design.purchases, design.kept, design.rentals, design.pools, design.assignments):
+        if (last := max((each.year for each in table), default=1)) > spec.years:
+            yield f"The plan has a year {last}, and the case has {spec.years} years."
     for bought in design.purchases:
         cache = bought.kind == "shared-cache"
-        known, allowed = (catalog.shared_caches, allow.shared_caches) if cache else (catalog.servers, allow.servers)
+        known, allowed = (
+            (catalog.shared_caches, allow.shared_caches) if cache else (catalog.servers, allow.servers)
+        )
         if bought.site not in spec.sites or bought.product not in known:
             yield f'The case has no "{bought.product}" or no site "{bought.site}".'
         elif bought.kind != "memory-kit" and not _allows(allowed, bought.product):
             yield f'The case does not allow buying "{bought.product}".'
+    yield from _fleet_faults(case, design)
     kept = Counter[tuple[str, int, int]]()
     for each in design.kept:
         kept[each.site, each.entry, each.year] += each.quantity
@@ -33,7 +37,9 @@ def reference_faults(case: Case, demand: Demand, design: Design) -> Iterator[str
             yield f'Year {year} keeps servers at "{site}" past the end of their life.'
     for rental in design.rentals:
         offer = catalog.cloud_gpus.get(rental.offer)
-        if offer is None or not (_allows(allow.cloud_gpus, rental.offer) and _allows(allow.providers, offer.provider)):
+        if offer is None or not (
+            _allows(allow.cloud_gpus, rental.offer) and _allows(allow.providers, offer.provider)
+        ):
             yield f'The case does not allow renting "{rental.offer}".'
         elif rental.term_years == 0:
             if offer.on_demand_per_hour is None or rental.band not in range(bands):
@@ -47,20 +53,42 @@ def reference_faults(case: Case, demand: Demand, design: Design) -> Iterator[str
     if len({(pool.name, pool.year) for pool in design.pools}) < len(design.pools):
         yield "Two pools of one year have the same name."
     for sent in design.assignments:
-        target_known = sent.api in catalog.apis if sent.pool is None else sent.api is None and design.pool_of(sent)
-        if sent.workload not in spec.workloads:
-            yield f'The case has no workload "{sent.workload}".'
+        target_known = (
+            sent.api in catalog.apis if sent.pool is None else sent.api is None and design.pool_of(sent)
+        )
+        if sent.workload not in demand.by_name or sent.year < demand.named(sent.workload).card.start_year:
+            yield f'The case has no workload "{sent.workload}" in year {sent.year}.'
         elif not target_known or len(sent.shares) != bands:
             yield f'Year {sent.year} sends "{sent.workload}" to a pool, API or band that does not exist.'
 
 
+def _fleet_faults(case: Case, design: Design) -> Iterator[str]:
+    spec, kit_gb = case.spec, case.catalog.rules["memory-kit-gb"].value
+    bought = Counter[tuple[str, str, str, int]]()
+    for each in design.purchases:
+        bought[each.site, each.kind, each.product, each.year] += each.quantity
+    named = set(bought)
+    for order in spec.fleet.orders if spec.fleet else ():
+        kinds = ("server", "memory-kit") if order.server else ("shared-cache",)
+        site, product = order.site or next(iter(spec.sites)), order.server or order.shared_cache or ""
+        named |= {(site, kind, product, order.year) for kind in kinds}
+    for key in sorted(named):
+        fixed = spec.ordered(*key)
+        if fixed is not None and bought[key] != ceil(
+            fixed / (kit_gb if key[1] == "memory-kit" else 1) - 1e-9
+        ):
+            yield f'In year {key[3]} the plan\'s purchase of "{key[2]}" is not the one that fleet fixes.'
+
+
 def _pool_faults(case: Case, pool: Pool, bands: int) -> Iterator[str]:
     catalog, allow, layout = case.catalog, case.spec.allow, pool.layout
-    machines = catalog.cloud_gpus if pool.site is None else catalog.servers if pool.site in case.spec.sites else {}
+    machines = (
+        catalog.cloud_gpus if pool.site is None else catalog.servers if pool.site in case.spec.sites else {}
+    )
     if pool.product not in machines or layout.model not in catalog.models or len(pool.replicas) != bands:
         yield f"{pool.name} names a site, product, model or band that the case does not have."
         return
-    venue = pool.venue(catalog)
+    venue = pool.venue(case)
     if not _allows(allow.gpus, venue.gpu):
         yield f'{pool.name} runs on "{venue.gpu}", which the case does not allow.'
     if venue.owned and len(set(pool.replicas)) > 1:

@@ -1,0 +1,43 @@
+"""For a model that no route serves, how near its quickest slot came."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from planner.arrays import Ints
+from planner.candidates.models import latency_faults
+from planner.candidates.rejections import Rejection
+from planner.candidates.routes import RouteFinder
+from planner.serving.calls import calls_on
+from planner.serving.pool import Members
+from planner.serving.reuse import CACHE_SETTINGS
+
+_BEST_CACHE = max((each for each in CACHE_SETTINGS if each.tier == "host"), key=lambda each: each.intervals)
+# A limit has to leave room for a little load.
+_ROOM = 1.02
+
+
+def nearest_misses(finder: RouteFinder, models: Sequence[str], candidates: Ints) -> Iterator[Rejection]:
+    slots, unexplained = finder.slots, dict.fromkeys(models)
+    candidates = candidates[np.array([slots.model[slot] in unexplained for slot in candidates], dtype=bool)]
+    for traffic, tried in finder.by_distance(candidates):
+        fleet, ones = slots.fleet.take(slots.fleet_row[tried]), np.ones(len(tried))
+        calls = calls_on(fleet, slots.links[tried], traffic, _BEST_CACHE)
+        idle = Members(fleet, calls, np.arange(len(tried)), ones * 1e-4, ones)
+        times = {
+            name: s * finder.sizing.slowdown * _ROOM for name, s in idle.latencies_s(idle.pressure()).items()
+        }
+        shortfall = np.max(
+            [times[name] / limit_s for name, limit_s in traffic.limits.by_name().items()], axis=0
+        )
+        for row in np.argsort(shortfall, kind="stable"):
+            if (model := slots.model[tried[row]]) in unexplained:
+                del unexplained[model]
+                gpu = finder.venues[slots.venue[tried[row]]].gpu
+                subject = f"{model} on {slots.replica[tried[row]].gpus} x {gpu}"
+                yield from latency_faults(
+                    traffic, subject, {name: float(s[row]) for name, s in times.items()}
+                )
+    longest = f"a call of {finder.traffic.context_tokens:,.0f} tokens"
+    for model in unexplained:
+        yield Rejection(model, "allow", f"no server or instance open to it holds its weights and {longest}")

@@ -1,0 +1,40 @@
+"""Progress of a long solve, on standard error."""
+
+import sys
+from math import inf
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from planner.solving.clock import Progress
+
+_QUIET_S, _LOG_EVERY_S = 3.0, 10.0
+
+
+class ProgressLine:
+    """One line that rewrites itself on a terminal. Elsewhere, a new line every few seconds."""
+
+    def __init__(self) -> None:
+        self.live, self.shown_at_s = sys.stderr.isatty(), -inf
+
+    def __call__(self, progress: "Progress") -> None:
+        if progress.elapsed_s < _QUIET_S or (
+            not self.live and progress.elapsed_s < self.shown_at_s + _LOG_EVERY_S
+        ):
+            return
+        self.shown_at_s, text = progress.elapsed_s, f"{progress.elapsed_s:4.0f} s  {progress.stage}"
+        if progress.objective is not None:
+            text += f", best {progress.objective:,.0f}"
+        if progress.lower_bound is not None:
+            text += f", bound {progress.lower_bound:,.0f}"
+        click.echo(
+            f"\r\x1b[K{text}  (Ctrl-C keeps the best plan)" if self.live else text, nl=not self.live, err=True
+        )
+
+    def __enter__(self) -> "ProgressLine":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self.live and self.shown_at_s > 0:
+            click.echo("\r\x1b[K", nl=False, err=True)

@@ -1,0 +1,67 @@
+"""`planner solve`."""
+
+import sys
+from pathlib import Path
+from typing import Literal
+
+import click
+
+from planner.cli import INTERRUPTED
+from planner.cli.options import echo_json, gap_option, json_option, set_option, time_limit_option, warn
+from planner.cli.progress import ProgressLine
+from planner.files import check_folder
+from planner.text import printable
+
+
+@click.command("solve")
+@click.argument("case_file", metavar="CASE", type=click.Path(path_type=Path))
+@set_option
+@click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="Write the plan's files here.")
+@time_limit_option
+@gap_option
+@click.option(
+    "--method",
+    type=click.Choice(["staged", "full"], case_sensitive=False),
+    default="staged",
+    help="full hands the whole model to HiGHS in one piece, which is far slower.",
+)
+@json_option
+def command(
+    case_file: Path,
+    settings: tuple[str, ...],
+    out: Path | None,
+    time_limit: float,
+    gap: float | None,
+    method: Literal["staged", "full"],
+    as_json: bool,
+) -> None:
+    """Plan a case: what to buy, rent or call."""
+    from planner.schema.loader import load_case
+
+    case = load_case(case_file, settings)
+    if out is not None:
+        check_folder(out)
+
+    from planner.report.terminal import render
+    from planner.solving.solve import Settings, solve_case
+
+    with ProgressLine() as progress:
+        plan = solve_case(case, Settings(gap, time_limit, method), progress)
+    if as_json:
+        echo_json(plan.model_dump(mode="json"))
+    else:
+        click.echo(render(plan) + "\n")
+    for text in plan.warnings:
+        warn(text)
+    if out is not None:
+        from planner.report.package import write_package
+
+        names = ", ".join(path.name for path in write_package(plan, out))
+        click.echo(printable(f"Wrote {names} to {out}"), err=True)
+    elif not as_json:
+        click.echo(
+            f"The plan rests on {len(plan.assumptions)} assumptions: --out DIR or --json lists them.",
+            err=True,
+        )
+    if plan.stopped_by == "interrupt":
+        sys.exit(INTERRUPTED)

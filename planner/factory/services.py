@@ -1,0 +1,121 @@
+"""What a workload costs beside its model, wherever that runs: pipeline compute, storage, and human review.
+
+They sit with the application, outside the planned sites. Equipment is charged by the year, at its price over its life.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import ceil
+
+from planner.demand.traffic import Traffic
+from planner.schema.base import Sourced
+from planner.schema.case import Case
+from planner.schema.finance import Category
+from planner.schema.hardware import Part
+
+BYTES_PER_TEXT_TOKEN = 4
+VECTOR_BYTES = 4096
+STORED_COPIES = 2
+CORES_PER_SERVER = 64
+_YEAR_S = 365 * 86_400
+
+
+@dataclass(frozen=True)
+class Service:
+    category: Category
+    item: str
+    product: str
+    quantity: float
+    unit: str
+    unit_price: float
+    rule: str
+    priced_by: Sourced
+
+
+def services(case: Case, traffic: Traffic, year: int) -> Iterator[Service]:
+    """For a year counted from 1."""
+    card, finance, parts = traffic.card, case.spec.finance, case.catalog.parts
+    requests = float(traffic.requests[year - 1].sum())
+    if not requests:
+        return
+    yearly = (1 + finance.hardware_price_change) ** (year - 1) / finance.hardware_life_years
+
+    def storage(what: str, stored_bytes: float, rule: str) -> Service:
+        part, rule = parts["storage"], f"{rule}, in {STORED_COPIES} copies"
+        tb = stored_bytes * STORED_COPIES / 1e12
+        return Service(
+            "storage",
+            f"Storage for {what}, for {traffic.name}",
+            "storage",
+            tb,
+            "TB-year",
+            part.price * yearly,
+            rule,
+            part,
+        )
+
+    retrieval, logging = card.pipeline.retrieval, card.pipeline.logging
+    if retrieval and retrieval.corpus_tokens:
+        passages = retrieval.corpus_tokens / retrieval.passage_tokens
+        stored = retrieval.corpus_tokens * BYTES_PER_TEXT_TOKEN + passages * VECTOR_BYTES
+        yield storage(
+            "retrieval", stored, f"{passages:,.0f} passages, each with a vector of {VECTOR_BYTES} bytes"
+        )
+    if logging:
+        call_bytes = (
+            traffic.inputs.mean * card.data.bytes_per_token + traffic.outputs.mean * BYTES_PER_TEXT_TOKEN
+        )
+        calls = requests * traffic.calls_per_request * logging.retention / _YEAR_S
+        yield storage("logs", calls * call_bytes, f"{calls:,.0f} calls kept, of {call_bytes:,.0f} bytes")
+    if busy_s := _cpu_s(traffic):
+        cores = ceil(float(traffic.hour_requests_per_s[year - 1].max()) * traffic.peak_factor * busy_s)
+        server, rule = (
+            parts["management-server"],
+            f"{cores} cores busy at the peak, of {CORES_PER_SERVER} a server",
+        )
+        item = f"Pipeline compute, for {traffic.name}"
+        yield Service(
+            "management",
+            item,
+            "management-server",
+            cores / CORES_PER_SERVER,
+            "server-year",
+            server.price * yearly,
+            rule,
+            server,
+        )
+    if card.review:
+        price = card.review.cost * (1 + finance.wage_change) ** (year - 1)
+        rule, stated = f"{card.review.share:.2%} of {requests:,.0f} requests", Part(price=card.review.cost)
+        yield Service(
+            "staff",
+            f"Human review, for {traffic.name}",
+            "review",
+            requests * card.review.share,
+            "review",
+            price,
+            rule,
+            stated,
+        )
+
+
+def _cpu_s(traffic: Traffic) -> float:
+    """A stage keeps one core busy for its time, unless a model does its work."""
+    pipeline = traffic.card.pipeline
+    times = {name: stage.time for name, stage in pipeline if stage is not None}
+    if pipeline.guardrails and pipeline.guardrails.models:
+        del times["guardrails"]
+    if retrieval := pipeline.retrieval:
+        times["retrieval"] /= 1 + bool(retrieval.embedding_models) + bool(retrieval.reranking_models)
+    return float(sum(times.values()))
+
+
+def data_egress(case: Case, traffic: Traffic, site: str | None, provider: str | None) -> tuple[float, Part]:
+    """The GB that one call sends away from the data's home, and their price."""
+    data = traffic.card.data
+    price = (
+        case.catalog.parts["egress"]
+        if data.egress_per_gb is None
+        else Part(unit="GB", price=data.egress_per_gb)
+    )
+    return data.is_away(site, provider) * traffic.inputs.mean * data.bytes_per_token / 1e9, price

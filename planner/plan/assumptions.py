@@ -1,0 +1,177 @@
+"""Every default that a plan rests on, in words."""
+
+from collections.abc import Iterator
+
+from planner.demand.lengths import Lengths
+from planner.demand.traffic import (
+    NOMINAL_FIRST_TOKEN_S,
+    NOMINAL_PER_TOKEN_S,
+    Traffic,
+    batch_run_s,
+    nominal_response_s,
+)
+from planner.factory import equipment as gear
+from planner.schema.workload import Workload
+from planner.verify.audit import Audit
+
+_TRENDS = {
+    "api_price_change": "API prices",
+    "rental_price_change": "rental prices",
+    "hardware_price_change": "hardware prices",
+    "electricity_price_change": "electricity prices",
+    "wage_change": "wages",
+}
+
+
+def assumptions(checked: Audit) -> list[str]:
+    by_default: dict[str, list[str]] = {}
+    cards = [traffic for traffic in checked.demand.traffic if traffic.parent is None]
+    for traffic in cards:
+        for text in _of_workload(checked, traffic):
+            by_default.setdefault(text, []).append(traffic.name)
+    everyone = len(cards)
+    of_workloads = [
+        f"{'Every workload' if len(names) == everyone > 1 else ', '.join(names)}: {text}"
+        for text, names in by_default.items()
+    ]
+    found = [
+        *_of_case(checked),
+        *of_workloads,
+        *_of_sites(checked),
+        *_of_serving(checked),
+        *checked.case.assumptions,
+    ]
+    return list(dict.fromkeys(found))
+
+
+def _of_case(checked: Audit) -> Iterator[str]:
+    spec, finance = checked.case.spec, checked.case.spec.finance
+    if "years" not in spec.model_fields_set:
+        yield f"years: the plan covers {spec.years} years of 365 days."
+    if "discount_rate" not in finance.model_fields_set:
+        yield f"finance.discount_rate is {finance.discount_rate:.0%}."
+    if "hardware_life_years" not in finance.model_fields_set:
+        yield f"finance.hardware_life_years is {finance.hardware_life_years}."
+    if flat := [name for key, name in _TRENDS.items() if key not in finance.model_fields_set]:
+        yield f"No change from year to year in {', '.join(flat)}."
+    yield "A year's cash is counted at its start. Unused hardware life is credited at the end, straight-line."
+    if spec.safety_margin is None:
+        margin = checked.sizing.safety_margin
+        yield f"safety_margin is {margin:.0%}, the model's median error: GPUs are sized as if that much slower."
+    if "weights" not in spec.allow.model_fields_set:
+        yield "allow.weights: a model runs as published or in FP8, and keeps its capability score in either."
+    if "kv" not in spec.allow.model_fields_set:
+        yield "allow.kv: the KV cache is FP8 on GPUs that support it."
+
+
+def _of_workload(checked: Audit, traffic: Traffic) -> Iterator[str]:
+    card, given = traffic.card, traffic.card.model_fields_set
+    for key, text in {
+        "hours": "hours is daytime, every day.",
+        "peak_factor": f"peak_factor is {card.peak_factor:g}.",
+        "growth": "growth is 0%.",
+        "calls_per_request": "calls_per_request is 1.",
+        "retries": "retries is 0%.",
+        "reuse": "no reuse of input.",
+        "survive": "survive is none, so there is no spare capacity for a failure.",
+        "split": "split is true, so traffic may overflow.",
+        "latency": "no latency limit.",
+        "deployments": f"at most {checked.case.spec.most_deployments(traffic.card)} deployments over the plan.",
+    }.items():
+        if key not in given:
+            yield text
+    for key, tokens, lengths in (
+        ("input_tokens", card.input_tokens, Lengths.of(card.input_tokens)),
+        ("output_tokens", card.output_tokens, Lengths.of(card.output_tokens)),
+    ):
+        absent = [
+            f"{name} {getattr(lengths, name):,.0f}"
+            for name in ("p95", "max")
+            if getattr(tokens, name) is None
+        ]
+        if absent:
+            yield f"{key} has {' and '.join(absent)}."
+    if "latency" in given and not card.latency.deadline and "percentile" not in card.latency.model_fields_set:
+        yield f"the latency percentile is {card.latency.percentile:g}."
+    if card.latency.deadline:
+        yield f"{batch_run_s(card.latency.deadline) / 60:g} min of the deadline is for running, the rest for waiting."
+    if card.demand.concurrent_users is not None:
+        basis = f"{NOMINAL_FIRST_TOKEN_S:g} s a call and {NOMINAL_PER_TOKEN_S * 1000:g} ms a token"
+        yield f"concurrent users wait a nominal response time of {nominal_response_s(card):.1f} s ({basis})."
+    yield from _of_card_parts(checked, card)
+    if card.reuse and card.reuse.share and card.reuse.cold is None:
+        yield f"reuse.cold is {1 - traffic.warm_share:.1%} of calls."
+    if card.reuse and card.reuse.share and "interval" not in card.reuse.model_fields_set:
+        yield f"reuse.interval is {card.reuse.interval / 60:g} min."
+
+
+def _of_card_parts(checked: Audit, card: Workload) -> Iterator[str]:
+    parts = {f"pipeline.{name}": stage for name, stage in card.pipeline}
+    parts |= {
+        name: getattr(card, name)
+        for name in ("agent", "media", "fallback", "data")
+        if name in card.model_fields_set
+    }
+    for path, part in parts.items():
+        for key, value in part or ():
+            if key not in part.model_fields_set and isinstance(value, int | float) and value:
+                yield f"{path}.{key} is {value:,.10g}{' s' * (key in ('time', 'retention', 'round_trip'))}."
+    if card.escalation and card.escalation.time is None and card.latency.response:
+        yield "escalation.time is half of the response limit."
+    if card.pipeline.model_fields_set:
+        yield "a stage without a model keeps one CPU core busy for its time, outside the planned sites."
+    if card.availability:
+        every, repair = (
+            checked.case.catalog.rules[f"node-{rule}-hours"].value for rule in ("failure", "repair")
+        )
+        yield f"each node fails every {every:,g} hours, independently, and takes {repair:,g} to repair."
+
+
+def _of_sites(checked: Audit) -> Iterator[str]:
+    spec, catalog = checked.case.spec, checked.case.catalog
+    if "sites" not in spec.model_fields_set:
+        yield "sites: one colocation site, with no limit on power or racks, and liquid cooling if needed."
+    for name, site in spec.sites.items():
+        tariff = gear.Tariff.of(catalog, site)
+        defaults = {
+            "power": "no power limit",
+            "racks": "no limit on racks",
+            "rack_power": f"racks of {gear.rack_limit_w(catalog, site) / 1000:g} kW",
+            "cooling": "air cooling",
+            "pue": f"PUE {tariff.pue:g}",
+            "electricity_per_kwh": f"electricity at {tariff.electricity.price:g} a kWh",
+            "colocation_per_kw_month": f"colocation at {tariff.colocation.price:g} a kW-month",
+        }
+        if taken := [text for key, text in defaults.items() if key not in site.model_fields_set]:
+            yield f"Site {name}: {', '.join(taken)}."
+        if site.owned:
+            yield f"Site {name}: servers already owned cost nothing to buy. Their supporting system is bought new."
+
+
+def _of_serving(checked: Audit) -> Iterator[str]:
+    catalog, design = checked.case.catalog, checked.design
+    owned = any(pool.site is not None for pool in design.pools)
+    for rule_id, rule in catalog.rules.items():
+        applies = (rule_id == "base-staff-fte" and design.pools) or (
+            owned and not rule_id.startswith(("api-", "pue", "node-"))
+        )
+        if applies and rule.basis != "user":
+            yield f"catalog.rules.{rule_id} is {rule.value:g}: {rule.name}."
+    if owned:
+        yield "A GPU that holds a replica draws its typical power all year; the others idle."
+    if checked.loads.predicted:
+        yield "Calls arrive at random, and go to the least busy replica. The serving engine is of middling speed."
+    if any(sent.cache_tier != "none" for sent in design.assignments):
+        yield "Any replica of a pool can restore a cached context, over a link that is at most half full."
+    for model in dict.fromkeys(pool.layout.model for pool in design.pools):
+        yield from (f"{model}: {text}" for text in catalog.models[model].assumptions)
+    for sent in design.assignments:
+        if sent.api is not None:
+            api = catalog.apis[sent.api]
+            if api.output_tokens_per_s is None:
+                yield f"{sent.api} gives {catalog.rules['api-output-tokens-per-s'].value:g} tokens a second."
+            if api.first_token_s is None:
+                yield f"{sent.api} gives its first token in {catalog.rules['api-first-token-s'].value:g} s."
+            cached = api.cache_read_per_mtok is not None and checked.demand.named(sent.workload).reuse_share
+            if cached and api.cache_retention_s is None:
+                yield f"{sent.api} keeps a cached prefix until it is used again."

@@ -1,0 +1,96 @@
+"""What each workload's cache saves, against the same deployment with no cache."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from planner.arrays import Floats
+from planner.factory.design import Assignment
+from planner.plan.service import Service, figure
+from planner.plan.service_rows import ReuseRow
+from planner.serving import api as apis
+from planner.serving.calls import calls_on
+from planner.serving.capacity import Need, rates_per_replica
+from planner.serving.reuse import NO_CACHE
+from planner.verify.audit import Audit
+
+
+def reuse_rows(checked: Audit, service: Service) -> Iterator[ReuseRow]:
+    per_gpu_year = _cost_per_gpu_year(checked)
+    rates: dict[object, Floats] = {}
+    for sent in checked.design.assignments:
+        traffic, hit_rate = checked.demand.named(sent.workload), service.hit_rate(sent)
+        if not hit_rate:
+            continue
+        calls, pool = float(traffic.calls[sent.year - 1] @ sent.shares), checked.design.pool_of(sent)
+        gpus_saved = cash_saved = None
+        if pool is None:
+            api = checked.case.catalog.apis[sent.api or ""]
+            bare = replace(traffic, card=traffic.card.model_copy(update={"reuse": None}))
+            saved = apis.price_per_call(apis.charges(api, bare)) - apis.price_per_call(
+                apis.charges(api, traffic)
+            )
+            cash_saved = calls * saved * (1 + checked.case.spec.finance.api_price_change) ** (sent.year - 1)
+        elif (by_band := _gpus_saved(checked, sent, rates)) is not None:
+            gpus_saved = float(by_band.max())
+            hours = np.array([band.hours for band in checked.demand.bands])
+            gpu_years = gpus_saved if pool.site is not None else float(by_band @ hours / hours.sum())
+            cash_saved = gpu_years * per_gpu_year[pool.site, pool.product]
+        cache = service.cache_use(sent)
+        yield ReuseRow(
+            workload=sent.workload,
+            year=sent.year,
+            tier="provider" if pool is None else "gpu" if sent.cache_tier == "none" else sent.cache_tier,
+            hit_rate=round(hit_rate, 6),
+            stored_gb=cache.stored_gb if cache else None,
+            restore_s=cache.restore_s if cache else None,
+            prefill_tokens_avoided=figure(calls * traffic.inputs.mean * hit_rate),
+            gpus_saved=None if gpus_saved is None else figure(gpus_saved),
+            cash_saved=None if cash_saved is None else figure(cash_saved),
+        )
+
+
+def _gpus_saved(checked: Audit, sent: Assignment, known: dict[object, Floats]) -> Floats | None:
+    """By band, in fractions of GPUs. None where the limits cannot be met with no cache, or were measured."""
+    loads, pool = checked.loads, checked.design.pool_of(sent)
+    row = next((row for row, seat in enumerate(loads.predicted) if seat.sent == sent), None)
+    if row is None or pool is None:
+        return None
+    traffic, fleet = loads.predicted[row].traffic, loads.fleet.take(np.array([row]))
+    link = np.array([pool.venue(checked.case).restore_link(pool.layout.gpus)])
+    bare = replace(traffic, card=traffic.card.model_copy(update={"reuse": None}))
+    key = (sent.workload, pool.name, sent.cache)
+    if key not in known:
+        both = [calls_on(fleet, link, bare, NO_CACHE), calls_on(fleet, link, traffic, sent.cache)]
+        calls = both[0].stack(both)
+        known[key] = rates_per_replica(
+            fleet.take(np.zeros(2, int)), calls.work, calls.caller, checked.sizing.slowdown
+        )
+    if not known[key].all():
+        return None
+    need = Need.of(known[key], traffic.peak_calls_per_s[sent.year - 1] * sent.shares)
+    without, cached = need.load + need.headroom
+    return np.asarray(np.maximum(without - cached, 0) * pool.layout.gpus)
+
+
+def _cost_per_gpu_year(checked: Audit) -> dict[tuple[str | None, str], float]:
+    """All cash of a site, less what is left at the end, or of a rental, over the GPU-years that it gives."""
+    catalog, finance, years = checked.case.catalog, checked.case.spec.finance, checked.case.spec.years
+    cost, gpu_years = (defaultdict[tuple[str | None, str | None], float](float) for _ in range(2))
+    for line in checked.ledger.lines:
+        used = min(years - line.year + 1, finance.hardware_life_years) / finance.hardware_life_years
+        cost[line.site, None if line.site else line.venue] += line.total * (used if line.capital else 1)
+        if line.category == "cloud-gpu":
+            gpu_years[None, line.venue] += line.quantity * catalog.cloud_gpus[line.product].gpu_count / 8760
+    for at in checked.ledger.sites:
+        servers = (lot for lot in at.lots if lot.kind == "server")
+        gpu_years[at.site, None] += sum(
+            catalog.servers[lot.product].gpu_count * lot.quantity for lot in servers
+        )
+    keys = {
+        (pool.site, pool.product): (pool.site, None if pool.site else pool.product)
+        for pool in checked.design.pools
+    }
+    return {venue: cost[key] / gpu_years[key] if gpu_years[key] else 0.0 for venue, key in keys.items()}

@@ -1,0 +1,208 @@
+"""What each workload gets from a design: its latency and cache, and each pool's load and capacity."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from math import inf, isfinite
+
+from planner.demand.traffic import Traffic
+from planner.factory.design import Assignment, Pool
+from planner.plan.service_rows import CacheUse, PlacementRow, PoolRow, Times
+from planner.serving import api as apis
+from planner.verify.audit import Audit
+from planner.verify.loads import Seat
+
+_TRUST = ("measured", "calibrated", "extrapolated")
+
+
+@dataclass(frozen=True)
+class _Served:
+    """One seat's figures."""
+
+    seat: Seat
+    latency_s: dict[str, float]
+    growth_room: float
+    """The factor by which the pool's traffic could grow before this workload misses a limit."""
+    busy_replicas: float
+    basis: str = "user's test"
+    errors: dict[str, float] = field(default_factory=dict)
+    restore_s: float = 0
+    stored_gb: float = 0
+
+
+def limits_of(traffic: Traffic) -> Times:
+    latency = traffic.card.latency
+    return Times(first_token=latency.first_token, per_token=latency.per_token, response=latency.response)
+
+
+class Service:
+    def __init__(self, checked: Audit) -> None:
+        self.checked, self.catalog = checked, checked.case.catalog
+        self.by_assignment: dict[Assignment, list[_Served]] = defaultdict(list)
+        self.by_pool: dict[tuple[str, int, int], list[_Served]] = defaultdict(list)
+        for served in (*self._predicted(), *self._tested()):
+            self.by_assignment[served.seat.sent].append(served)
+            self.by_pool[served.seat.key].append(served)
+
+    def _predicted(self) -> list[_Served]:
+        loads, sizing = self.checked.loads, self.checked.sizing
+        members, after_failure = loads.members(), loads.members(after_failure=True)
+        if members is None or after_failure is None:
+            return []
+        state, work = members.pressure(), members.calls.work
+        times, room = members.latencies_s(state), after_failure.growth_room()
+        busy = members.calls_per_s * (
+            work.prefill_s + work.decode_steps * state.decode_step_s / (state.running + 1)
+        )
+        served = []
+        for row, seat in enumerate(loads.predicted):
+            trust = sizing.calibration.confidence(loads.replicas[row], seat.traffic.inputs.mean)
+            errors = {"first_token": trust.first_token_error, "per_token": trust.per_token_error}
+            errors |= {"response": trust.per_token_error, "capacity": trust.throughput_error}
+            stored_gb = seat.calls_per_s / seat.traffic.peak_factor * members.calls.stored_byte_s[row] / 1e9
+            latency_s: dict[str, float] = {name: float(values[row]) for name, values in times.items()}
+            restore_s = float(members.calls.restore_s[row])
+            served.append(
+                _Served(seat, latency_s, room[row], busy[row], trust.basis, errors, restore_s, stored_gb)
+            )
+        return served
+
+    def _tested(self) -> list[_Served]:
+        """The user's test says only that the limits held, so the limits are what is reported."""
+        loads, needed = self.checked.loads, defaultdict[tuple[str, int, int], float](float)
+        seats = [seat for seat in loads.seats if seat.tested_requests_per_s]
+        for seat in seats:
+            needed[seat.key] += seat.tested_replicas
+        return [
+            _Served(
+                seat,
+                seat.traffic.limits.by_name(),
+                loads.working(seat) / needed[seat.key],
+                seat.tested_replicas,
+            )
+            for seat in seats
+        ]
+
+    def hit_rate(self, sent: Assignment) -> float:
+        traffic = self.checked.demand.named(sent.workload)
+        if sent.api is None:
+            return traffic.hit_rate(sent.cache.found_share)
+        bill = apis.charges(self.catalog.apis[sent.api], traffic)
+        return (
+            sum(charge.tokens for charge in bill if charge.kind.endswith("cached input"))
+            / traffic.inputs.mean
+        )
+
+    def gpu_hours(self, sent: Assignment, pool: Pool) -> float:
+        """The workload's part of the GPU-hours that a pool holds, by the work that it brings."""
+        bands = self.checked.demand.bands
+
+        def work(served: list[_Served]) -> float:
+            return sum(each.busy_replicas * bands[each.seat.band].hours for each in served)
+
+        held = sum(replicas * band.hours for replicas, band in zip(pool.replicas, bands, strict=True))
+        everyone = sum(work(self.by_pool[pool.name, pool.year, band]) for band in range(len(bands)))
+        return held * pool.layout.gpus * work(self.by_assignment[sent]) / everyone if everyone else 0.0
+
+    def cache_use(self, sent: Assignment) -> CacheUse | None:
+        if sent.cache_tier == "none":
+            return None
+        served = self.by_assignment[sent]
+        return CacheUse(
+            tier=sent.cache_tier,
+            retention_s=sent.cache.retention_s(self.checked.demand.named(sent.workload)),
+            hit_rate=round(self.hit_rate(sent), 6),
+            restore_s=figure(max((each.restore_s for each in served), default=0)),
+            stored_gb=figure(max((each.stored_gb for each in served), default=0)),
+        )
+
+    def placement(self, sent: Assignment) -> PlacementRow:
+        traffic, pool = self.checked.demand.named(sent.workload), self.checked.design.pool_of(sent)
+        requests, served = traffic.requests[sent.year - 1], self.by_assignment[sent]
+        errors = served[0].errors if served else {}
+        placement: str
+        if pool is None:
+            api = self.catalog.apis[sent.api or ""]
+            traffic, placement, model, gpu = (
+                traffic.seen_from(None, api.provider),
+                api.placement,
+                api.model,
+                None,
+            )
+            model_s = apis.latency_s(api, traffic, self.catalog)
+            stated = api.output_tokens_per_s is not None and api.first_token_s is not None
+            basis = "provider's speed" if stated else "unverified"
+        else:
+            venue = pool.venue(self.checked.case)
+            traffic, placement = traffic.seen_from(venue.site, venue.provider), venue.placement
+            model, gpu, basis = pool.layout.model, venue.gpu, served[0].basis if served else "unused"
+            model_s = {
+                name: max((each.latency_s[name] for each in served), default=inf)
+                for name in Times.model_fields
+            }
+
+        def times(power: int) -> Times:
+            seconds = {
+                n: s * (1 + errors.get(n, 0)) ** power + traffic.outside_s[n] for n, s in model_s.items()
+            }
+            return Times.model_validate(
+                {name: figure(s) if isfinite(s) else None for name, s in seconds.items()}
+            )
+
+        stages = traffic.stages_s | {"model": model_s["response"]}
+        return PlacementRow(
+            workload=sent.workload,
+            year=sent.year,
+            placement=placement,
+            model=model,
+            share=round(float(requests @ sent.shares / requests.sum()), 9),
+            gpu=gpu,
+            latency=times(0),
+            latency_low=times(-1) if errors else None,
+            latency_high=times(1) if errors else None,
+            stages={name: figure(seconds) for name, seconds in stages.items() if isfinite(seconds)},
+            basis=basis,
+            site=pool.site if pool else None,
+            product=pool.product if pool else sent.api or "",
+            pool=sent.pool,
+            cache=self.cache_use(sent),
+        )
+
+    def pool(self, pool: Pool) -> PoolRow:
+        by_band = [self.by_pool[pool.name, pool.year, band] for band in range(len(pool.replicas))]
+        band = max(
+            range(len(by_band)), key=lambda at: (pool.replicas[at], sum(s.busy_replicas for s in by_band[at]))
+        )
+        served, venue = by_band[band], pool.venue(self.checked.case)
+        calls_per_s = sum(each.seat.calls_per_s for each in served)
+        capacity = calls_per_s * min((each.growth_room for each in served), default=0)
+        error = max((each.errors.get("capacity", 0) for each in served), default=0)
+        bases = [each.basis for each in served]
+        return PoolRow(
+            pool=pool.name,
+            year=pool.year,
+            site=pool.site,
+            product=pool.product,
+            gpu=venue.gpu,
+            model=pool.layout.model,
+            layout=pool.layout.on(self.catalog, venue).layout,
+            weights=pool.layout.weights,
+            kv=pool.layout.kv,
+            gpus_per_replica=pool.layout.gpus,
+            replicas=pool.replicas[band],
+            spare_replicas=max(
+                (pool.replicas[band] - self.checked.loads.working(s.seat) for s in served), default=0
+            ),
+            workloads=tuple(dict.fromkeys(each.seat.traffic.name for own in by_band for each in own)),
+            peak_calls_per_s=figure(calls_per_s),
+            capacity_calls_per_s=figure(capacity),
+            capacity_low=figure(capacity / (1 + error)),
+            capacity_high=figure(capacity * (1 + error)),
+            basis=max(
+                bases, key=lambda basis: _TRUST.index(basis) if basis in _TRUST else 0, default="unused"
+            ),
+        )
+
+
+def figure(number: float) -> float:
+    """Five significant digits: more would claim too much, and would differ between machines."""
+    return float(f"{number:.5g}")

@@ -1,0 +1,79 @@
+"""The tables of a plan that say how workloads are served."""
+
+from planner.schema.base import Record
+
+
+class Times(Record):
+    first_token: float | None
+    per_token: float | None
+    response: float | None
+
+
+class CacheUse(Record):
+    tier: str
+    retention_s: float
+    hit_rate: float
+    """The share of input tokens that are not computed again."""
+    restore_s: float
+    stored_gb: float
+
+
+class PlacementRow(Record):
+    workload: str
+    year: int
+    placement: str
+    model: str
+    share: float
+    gpu: str | None
+    latency: Times
+    """At the percentile, in the busiest minute of the worst band, with nothing failed."""
+    latency_low: Times | None
+    latency_high: Times | None
+    """With the low end, the range in which four measurements in five fell."""
+    stages: dict[str, float]
+    """The response time, stage by stage. Those other than `model` are the times that the case gives them."""
+    basis: str
+    """What the latency rests on."""
+    site: str | None
+    product: str
+    """The server class, rental offer or API."""
+    pool: str | None
+    cache: CacheUse | None
+
+
+class PoolRow(Record):
+    pool: str
+    year: int
+    site: str | None
+    product: str
+    gpu: str
+    model: str
+    layout: str
+    weights: str
+    kv: str
+    gpus_per_replica: int
+    replicas: int
+    """In the busiest band, as are the figures below."""
+    spare_replicas: int
+    workloads: tuple[str, ...]
+    peak_calls_per_s: float
+    capacity_calls_per_s: float
+    """What this mixture could grow to within every limit, on the replicas that are not spare."""
+    capacity_low: float
+    capacity_high: float
+    basis: str
+
+
+class ReuseRow(Record):
+    workload: str
+    year: int
+    tier: str
+    """`gpu`, `host`, `shared`, or an API's `provider`."""
+    hit_rate: float
+    stored_gb: float | None
+    restore_s: float | None
+    prefill_tokens_avoided: float
+    gpus_saved: float | None
+    """At the peak, against the same layout with no cache. Null if that cannot meet the limits."""
+    cash_saved: float | None
+    """Those GPUs at the plan's own mean cost, or the fall in an API's bill. The cache's price is not deducted."""

@@ -1,0 +1,64 @@
+"""Everything that the reader of a plan should doubt."""
+
+from collections.abc import Iterator, Sequence
+
+from planner.plan.service_rows import PlacementRow
+from planner.verify.audit import Audit
+
+# The shortest time for which the large providers keep a prefix without a surcharge.
+_BRIEF_CACHE_S = 300
+
+
+def warnings(checked: Audit, placements: Sequence[PlacementRow]) -> list[str]:
+    found = [*checked.case.warnings, *_of_prices(checked), *_of_placements(checked, placements)]
+    return list(dict.fromkeys(found))
+
+
+def _of_prices(checked: Audit) -> Iterator[str]:
+    if left_out := checked.case.spec.finance.leave_out:
+        yield f"These costs are left out, as the case asks: {', '.join(left_out)}."
+    lines = checked.ledger.lines
+    unsure = sum(
+        line.total
+        for line in lines
+        if line.priced_by.evidence != "direct" or line.priced_by.basis == "estimate"
+    )
+    if unsure:
+        share = unsure / sum(line.total for line in lines)
+        yield f"{share:.0%} of the cash rests on estimated or relayed prices. They are budget figures: get quotes."
+    for line in lines:
+        if caution := getattr(line.priced_by, "caution", ""):
+            yield f"{line.product if line.category != 'egress' else line.venue}: {caution}"
+    if any(rental.term_years == 0 for rental in checked.design.rentals):
+        yield "On-demand GPUs are taken to be there whenever they are started. Providers do not promise that."
+
+
+def _of_placements(checked: Audit, placements: Sequence[PlacementRow]) -> Iterator[str]:
+    catalog = checked.case.catalog
+    extrapolated: dict[str, None] = {}
+    unverified: dict[str, None] = {}
+    for row in placements:
+        traffic = checked.demand.named(row.workload)
+        if row.basis == "extrapolated":
+            extrapolated[row.workload] = None
+        if row.basis == "unverified" and traffic.card.latency.model_fields_set - {"deadline"}:
+            unverified[f"{row.workload} on {row.product}"] = None
+        if (card := catalog.models.get(row.model)) and row.gpu and not card.commercial_use:
+            yield f"{row.model} has a non-commercial licence ({card.licence})."
+        if row.gpu is None and traffic.card.availability:
+            yield f"The availability of {row.product} is not checked: ask its provider."
+        if traffic.card.media.images or traffic.card.media.video:
+            yield f"Check that {row.model} reads the images or video of {row.workload}."
+        if row.cache and row.cache.tier == "shared":
+            yield "Restore times from the shared cache rest on bandwidth arithmetic, not on measurements."
+        if row.gpu is None and traffic.card.reuse and traffic.card.reuse.interval > _BRIEF_CACHE_S:
+            api = catalog.apis[row.product]
+            if api.cache_read_per_mtok is not None and api.cache_retention_s is None:
+                yield (
+                    f"{row.workload} returns to a prefix after {traffic.card.reuse.interval / 60:g} min, and "
+                    f"{row.product} may have dropped it. Set its cache_retention_s, or the bill may be too low."
+                )
+    if extrapolated:
+        yield f"Speed is extrapolated for {', '.join(extrapolated)}. Benchmark before ordering."
+    if unverified:
+        yield f"Latency is unverified, because the provider's speed is assumed: {', '.join(unverified)}."

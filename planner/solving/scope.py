@@ -1,0 +1,53 @@
+"""What one search may use, and the programs that stand for all of it."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from planner.candidates.options import Options
+from planner.formulation.selection import Selection
+from planner.solving.pools import every_pool, merged
+from planner.solving.stand_ins import stand_ins
+
+
+class Scope:
+    def __init__(
+        self, options: Options, placements: Sequence[Collection[str]] | None = None, soft_sites: bool = False
+    ) -> None:
+        """`placements` narrows each workload's choice, as a baseline does."""
+        self.options, self.soft_sites, self.apis = options, soft_sites, tuple(options.apis)
+        allowed = np.ones((len(options.demand.traffic), len(options.venues)), dtype=bool)
+        if placements is not None:
+            allowed[:] = [[venue.placement in own for venue in options.venues] for own in placements]
+            offers = options.case.catalog.apis
+            self.apis = tuple(
+                each for each in self.apis if offers[each.api].placement in placements[each.workload]
+            )
+        self.routes = np.flatnonzero(allowed[options.routes.workload, options.route_venue])
+
+    def whole(self, venues: Collection[int] | None = None) -> Selection:
+        """The model itself: every pool, at these venues or at all."""
+        routes = self.routes
+        if venues is not None:
+            routes = routes[np.isin(self.options.route_venue[routes], list(venues))]
+        pools = merged(self.options, every_pool(self.options, routes.tolist()))
+        return Selection(pools, self.apis, soft_sites=self.soft_sites)
+
+    @cached_property
+    def relaxed(self) -> Selection:
+        """Stand-ins for every predicted pool. Measured pools are few, and are there in full."""
+        options, measured = self.options, self.options.routes.measured[self.routes] == 1
+        choices = np.bincount(options.routes.workload[self.routes], minlength=len(options.demand.traffic))
+        elastic = {api.workload for api in self.apis}
+        # Those with the fewest ways out are charged first, because they cannot dodge the charge.
+        order = sorted(range(len(choices)), key=lambda workload: (workload in elastic, choices[workload]))
+        pools = merged(options, every_pool(options, self.routes[measured].tolist()))
+        relaxed = tuple(stand_ins(options, self.routes[~measured], order))
+        return Selection(pools, self.apis, relaxed, soft_sites=self.soft_sites)
+
+    def relaxed_at(self, venues: Collection[int]) -> Selection:
+        return replace(
+            self.relaxed, stand_ins=tuple(each for each in self.relaxed.stand_ins if each.venue in venues)
+        )
