@@ -1,7 +1,7 @@
 """The order in which the program is put together."""
 
 from planner.candidates.options import Options
-from planner.formulation import cache, capacity, cost, facility, fleet, placement
+from planner.formulation import budget, cache, capacity, cost, facility, fleet, placement
 from planner.formulation.program import Program
 from planner.formulation.selection import Selection
 
@@ -29,4 +29,5 @@ def build(options: Options, selection: Selection) -> Program:
     for rule in RULES:
         program.require(rule)
     cost.add_objective(program)
+    program.require(budget.cash_fits_budgets)  # after every cost is known
     return program

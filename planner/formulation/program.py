@@ -67,6 +67,9 @@ class Program:
         self.wages: dict[int, float] = {}
         self.excess: dict[tuple[str, str], Expression] = {}
         self.costs: list[Expression] = []
+        """The terms of the objective."""
+        self.cash: dict[int, list[Expression]] = {year: [] for year in self.years}
+        self.capital: dict[int, list[Expression]] = {year: [] for year in self.years}
 
     def variable(self, name: str, domain: str = "real", upper: float | None = None) -> Expression:
         """A new non-negative variable in the family of this name."""
@@ -94,7 +97,9 @@ class Program:
         return 0.0 if category in finance.leave_out else (1 + finance.discount_rate) ** -year
 
     def pay(self, category: Category, year: int, price: float, quantity: Expression) -> None:
-        self.costs.append(self.weight(category, year) * price * quantity)
+        if weight := self.weight(category, year):
+            self.cash[year].append(amount := price * quantity)
+            self.costs.append(weight * amount)
 
     def shifts(self, venue: int) -> list[list[int]]:
         """Bands that have one layout of replicas: all of them on owned servers, each one on rented."""
