@@ -34,9 +34,7 @@ def add_objective(program: Program) -> None:
                 program.pay(each.category, year, each.unit_price, each.quantity)
     cost = total(program.costs)
     if nudge := program.selection.price_per_deployment:
-        cost += nudge * (
-            total(program.used.values()) / len(program.years) + total(program.model.set_up.values())
-        )
+        cost += nudge * (total(program.used.values()) / len(program.years) + total(program.deployments))
     if program.selection.soft_sites:
         sites = program.case.spec.sites
         cost = total(

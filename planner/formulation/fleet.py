@@ -8,6 +8,7 @@ from planner.factory.venue import Venue, term_rates_per_hour
 from planner.formulation import ownership
 from planner.formulation.capacity import blocks_taken, most_working_replicas
 from planner.formulation.program import Expression, Program, Rows, grouped, total
+from planner.formulation.selection import StandIn
 from planner.formulation.ways import Way
 
 # Sharing with a stricter workload can take more replicas than serving each alone.
@@ -128,7 +129,7 @@ def replicas_fit_nodes(program: Program) -> Rows:
                 fractions: Expression = 0
                 if stand_ins:
                     fractions = program.variable("stand_in_gpus")
-                    yield from _stand_ins_fit(program, stand_ins, year, shift, fractions)
+                    yield from _stand_ins_fit(program, stand_ins, year, shift, fractions, nodes)
                 yield total(taken[pool] * replicas[pool] for pool in pools) + fractions <= per_node * nodes
                 for size in sorted({g for g in taken.values() if g < per_node and per_node % g}):
                     blocks = total(
@@ -141,12 +142,12 @@ def replicas_fit_nodes(program: Program) -> Rows:
                     ownership.consume(program, venue.site, year, watts, serving)
 
 
-def _stand_ins_fit(program: Program, ways: list[Way], year: int, shift: list[int], gpus: Expression) -> Rows:
-    taken: dict[int, list[Expression]] = {band: [] for band in shift}
+def _stand_ins_fit(program: Program, ways: list[Way], year: int, shift: list[int], gpus: Expression, nodes: Expression) -> Rows:
+    taken: dict[int, list[tuple[StandIn, Expression]]] = {band: [] for band in shift}
     for way in ways:
         assert way.stand_in is not None
         bands = [band for band in shift if (way, year, band) in program.share]
-        own = program.variable("part_gpus") if way.partial and bands else None
+        own = way.stand_in.step_gpus * program.variable("part_replicas", "integer") if way.partial and bands else None
         for band in bands:
             needed = float(way.stand_in.gpus[year, band]) * program.share[way, year, band]
             if own is not None:
@@ -154,10 +155,20 @@ def _stand_ins_fit(program: Program, ways: list[Way], year: int, shift: list[int
         if own is not None:
             yield own >= way.stand_in.least_gpus * program.on[way, year, bands[0]]
         for band in shift if own is not None else bands:
-            taken[band].append(
-                float(way.stand_in.gpus[year, band]) * program.used[way, year] if own is None else own
-            )
-    yield from (gpus >= total(terms) for terms in taken.values() if terms)
+            whole = float(way.stand_in.gpus[year, band]) * program.used[way, year]
+            taken[band].append((way.stand_in, whole if own is None else own))
+    per_node = program.venues[ways[0].venue or 0].gpus_per_node
+    for band, terms in taken.items():
+        yield gpus >= total(term for _, term in terms)
+        # A pool that is spread over two nodes takes a block on each from those with larger replicas.
+        spread = grouped((way for way in ways if way.spread and (way, year, band) in program.on), lambda w: w.workload)
+        for same in spread.values():
+            assert same[0].stand_in is not None
+            apart = [(each, term) for each, term in terms if not each.models & same[0].stand_in.models]
+            for size in {min(each.step_gpus, per_node) for each, _ in apart} - {1}:
+                large = total(term for each, term in apart if each.step_gpus % size == 0)
+                on = total(program.on[way, year, band] for way in same)
+                yield per_node % size > 0 or large + 2 * size * on <= per_node * nodes
 
 
 def _footprint(program: Program, index: int, pool: int, gpus: int) -> int:

@@ -1,5 +1,7 @@
 """Where each workload's calls go: in any year all to one way, or in parts to ways of one model."""
 
+from itertools import pairwise
+
 from planner.formulation.program import Program, Rows, grouped, total
 
 
@@ -60,16 +62,20 @@ def only_parts_in_use_carry_calls(program: Program) -> Rows:
 
 
 def deployments_are_few(program: Program) -> Rows:
-    """used <= set up, and sum over a workload's deployments of set up <= the most that it may have"""
+    """A deployment is set up once and never returned to, and a workload has only so many.
+
+    sum over years of max(0, used - used the year before) <= set up, and sum of set up <= `deployments`
+    """
     for workload, ways in program.ways_of_workload.items():
         deployments = grouped(ways, lambda way: way.deployment)
         most = program.case.spec.most_deployments(program.traffic[workload].card)
-        if program.selection.stand_ins or (
-            len(deployments) <= most and not program.selection.price_per_deployment
-        ):
+        if program.selection.stand_ins or len(deployments) < 2:
             continue
         set_up = [program.variable("set_up", "binary") for _ in deployments]
+        program.deployments += set_up
         yield total(set_up) <= most
         for exists, same in zip(set_up, deployments.values(), strict=True):
-            for year in program.years:
-                yield total(program.used[way, year] for way in same) <= exists
+            used = [total(program.used[way, year] for way in same) for year in program.years]
+            starts = [program.variable("start") for _ in used[1:]]
+            yield from (start >= now - before for start, (before, now) in zip(starts, pairwise(used), strict=True))
+            yield used[0] + total(starts) <= exists

@@ -50,6 +50,7 @@ class Program:
         self.share: dict[tuple[Way, int, int], Expression] = {}
         self.on: dict[tuple[Way, int, int], Expression] = {}
         self.used: dict[tuple[Way, int], Expression] = {}
+        self.deployments: list[Expression] = []
         self.replicas: dict[tuple[int, int, int], Expression] = {}
         self.spares: dict[tuple[int, int, int], Expression] = {}
         self.nodes: dict[tuple[int, int, int], Expression] = {}

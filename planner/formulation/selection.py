@@ -33,6 +33,10 @@ class StandIn:
     """For the whole workload. A part takes its share of this, and `fixed_gpus`."""
     fixed_gpus: Floats
     least_gpus: int
+    step_gpus: int
+    """The smallest replica, which divides all the others."""
+    spread: bool
+    models: frozenset[str]
     most_share: Floats
     """By year: a part any larger would take as many GPUs as the whole."""
     nodes: Ints

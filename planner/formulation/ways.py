@@ -92,5 +92,6 @@ def _stand_in_ways(options: Options, selection: Selection) -> Iterator[Way]:
             tier=CACHE_SETTINGS[each.cache].tier,
             stored_gb_s=each.stored_gb_s,
             restored_gb=each.restored_gb,
+            spread=each.spread,
             nodes=each.nodes,
         )

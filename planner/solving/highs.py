@@ -1,6 +1,6 @@
 """The one place that talks to HiGHS."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from math import inf
 from typing import Any
@@ -76,6 +76,36 @@ def solve(model: pyo.ConcreteModel, request: Request) -> Result:
     for variable, value in zip(columns, highs.getSolution().col_value, strict=True):
         variable.set_value(value, skip_validation=True)
     return Result(info.objective_function_value, bound, interrupted)
+
+
+def probe(model: pyo.ConcreteModel, groups: Sequence[Sequence[Any]]) -> tuple[float, list[float]]:
+    """The linear bound, and that bound again with each group of variables made to add up to 1 or more."""
+    lp, columns = _matrix_form(model)
+    lp.integrality_ = []
+    position = {id(variable): column for column, variable in enumerate(columns)}
+    highs = highspy.Highs()
+    highs.silent()
+    highs.passModel(lp)
+
+    def bound() -> float:
+        highs.run()
+        status = highs.getModelStatus()
+        if status == _Status.kOptimal:
+            return float(highs.getInfo().objective_function_value)
+        return inf if status == _Status.kInfeasible else -inf
+
+    plain, probed = bound(), []
+    basis, values = highs.getBasis(), highs.getSolution().col_value
+    for group in groups if abs(plain) < inf else ():
+        members = np.array(sorted({position[id(variable)] for variable in group}), dtype=np.int32)
+        if sum(values[column] for column in members) >= 1:
+            probed.append(plain)
+            continue
+        highs.addRow(1, inf, len(members), members, np.ones(len(members)))
+        probed.append(max(bound(), plain))
+        highs.deleteRows(1, np.array([lp.num_row_], dtype=np.int32))
+        highs.setBasis(basis)
+    return plain, probed or [plain] * len(groups)
 
 
 def _matrix_form(model: pyo.ConcreteModel) -> tuple[highspy.HighsLp, list[Any]]:

@@ -98,6 +98,8 @@ class _Member:
             self.least(table.restored_gb[rows]),
         )
         smallest = self.least(((1 + self.spare) * self.gpus).ravel())
+        step = np.gcd.reduceat(self.gpus.ravel(), self.starts)
+        spread, models = self.least(table.spread[rows]), frozenset(options.slots.model[slot] for slot in self.slots)
         rates = traffic.hour_requests_per_s[-1]
         busiest, whole_years = int(rates.argmax()), np.ones(options.demand.years)
         found: dict[tuple[int, bool], list[StandIn]] = {}
@@ -121,6 +123,9 @@ class _Member:
                         gpus=self.bare[at] if partial else charge[at],
                         fixed_gpus=fixed[at] * partial,
                         least_gpus=int(smallest[at]) * partial,
+                        step_gpus=int(step[at]),
+                        spread=bool(spread[at]),
+                        models=models,
                         most_share=most_share if partial else whole_years,
                         nodes=np.full_like(nodes[at], part_nodes[at]) if partial else nodes[at],
                         stored_gb_s=float(stored[at]),
@@ -140,6 +145,8 @@ def _as_good(one: StandIn, other: StandIn) -> bool:
         and one.stored_gb_s <= other.stored_gb_s
         and one.restored_gb <= other.restored_gb
         and one.least_gpus <= other.least_gpus
+        and other.step_gpus % one.step_gpus == 0
+        and one.spread <= other.spread
         and bool((one.gpus <= other.gpus + 1e-9).all() and (one.fixed_gpus <= other.fixed_gpus).all())
         and bool((one.nodes <= other.nodes).all() and (one.most_share >= other.most_share).all())
     )
