@@ -1,0 +1,19 @@
+"""Small inline SVG charts and the offline page that holds them. They know nothing of plans."""
+
+from planner.charts.across_years import Series, line_chart, stacked_bars
+from planner.charts.by_row import Bar, Swing, horizontal_bars, tornado
+from planner.charts.page import STYLESHEET, page, table, templates
+
+__all__ = [
+    "STYLESHEET",
+    "Bar",
+    "Series",
+    "Swing",
+    "horizontal_bars",
+    "line_chart",
+    "page",
+    "stacked_bars",
+    "table",
+    "templates",
+    "tornado",
+]
