@@ -24,6 +24,7 @@ COMMANDS = {
     "predict": "Predict the speed of one replica.",
     "calibrate": "Fit the performance model to your benchmarks.",
     "trace": "Turn a request log into a workload card.",
+    "sweep": "Show cost against any key of a case.",
 }
 
 

@@ -1,0 +1,56 @@
+"""`planner sweep`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from planner.cli.options import echo_json
+from planner.cli.study import load, running, study_options, write
+from planner.files import check_folder
+
+
+@click.command("sweep")
+@click.option(
+    "--vary",
+    "varied",
+    multiple=True,
+    required=True,
+    metavar="PATH=A,B,C",
+    help="A key of the case and its values. Repeat it for a grid, of at most 1,000 points.",
+)
+@click.option(
+    "--out", type=click.Path(path_type=Path), metavar="DIR", help="Write JSON, CSV and a chart here."
+)
+@study_options
+def command(
+    case_file: Path,
+    settings: tuple[str, ...],
+    varied: tuple[str, ...],
+    out: Path | None,
+    as_json: bool,
+    **how: Any,
+) -> None:
+    """Show cost against any key of a case, and where the design changes."""
+    from planner.studies.grid import Grid
+
+    case = load(case_file, settings)
+    grid = Grid.read(case, varied)
+    if out is not None:
+        check_folder(out)
+
+    from planner.studies import sweep_report as report
+    from planner.studies.sweep import sweep
+
+    with running(**how) as runner:
+        result = sweep(case, grid, runner)
+        if as_json:
+            echo_json(result.model_dump(mode="json"))
+        else:
+            click.echo(report.render(result))
+        if out is not None:
+            files = {
+                "sweep.json": result.model_dump_json(indent=2) + "\n",
+                "sweep.csv": report.as_csv(result),
+            }
+            write(out, files | {"sweep.html": report.as_html(result)})

@@ -1,0 +1,61 @@
+"""Solves on a Dask cluster."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from planner.errors import InputError, Problem
+from planner.solving.solve import Settings
+from planner.studies.outcome import Outcome, attempt
+from planner.studies.processes import WORKER_DIED, Job
+
+_CONNECT_S, _FIRST_WORKER_S = 10, 60
+
+
+class Cluster:
+    def __init__(self, address: str) -> None:
+        def refusal(cause: str, fix: str) -> InputError:
+            return InputError(Problem(cause, key="--scheduler", fix=fix))
+
+        try:
+            import distributed
+        except ImportError:
+            raise refusal("needs Dask.", 'Run: pip install "ai-factory-planner[cluster]"') from None
+        self._dask: Any = distributed
+        how = "Give the address that `dask scheduler` prints, such as tcp://127.0.0.1:8786."
+        if not address.strip():
+            raise refusal("is empty.", how)
+        try:
+            self._client = self._dask.Client(address, timeout=_CONNECT_S, set_as_default=False)
+        except (OSError, ValueError, TypeError):
+            raise refusal(f'no Dask scheduler answers at "{address}".', how) from None
+        try:
+            self._client.wait_for_workers(1, timeout=_FIRST_WORKER_S)
+        except TimeoutError:
+            self.close()
+            raise refusal("the cluster has no workers.", "Start some with `dask worker`.") from None
+
+    def run(self, jobs: Iterator[Job], settings: Settings) -> Iterator[tuple[str, Outcome]]:
+        """In the order in which they finish. The scheduler gives a dead worker's jobs to the others."""
+        running: dict[Any, str] = {}
+        while True:
+            room = 2 * max(sum(self._client.nthreads().values()), 1)
+            while len(running) < room and (job := next(jobs, None)):
+                running[self._client.submit(attempt, job[1], settings, pure=False)] = job[0]
+            if not running:
+                return
+            future = next(self._dask.as_completed(list(running), loop=self._client.loop))
+            yield running.pop(future), self._outcome(future)
+
+    def _outcome(self, future: Any) -> Outcome:
+        try:
+            outcome: Outcome = future.result()
+        except self._dask.KilledWorker:
+            return WORKER_DIED
+        except Exception as error:
+            return Outcome(status="failed", summary=f"The cluster gave {type(error).__name__}: {error}")
+        return outcome
+
+    def close(self) -> None:
+        with suppress(OSError):
+            self._client.close()

@@ -1,0 +1,112 @@
+"""What a study keeps of one solve, and how two of them compare."""
+
+from typing import Literal
+
+from planner.errors import CheckError, InfeasibleError, TimeLimitError
+from planner.factory.design import Design
+from planner.plan.compose import Proof, compose
+from planner.plan.document import Baselines, PlanDocument
+from planner.report.figures import money
+from planner.schema.base import Record
+from planner.schema.case import Case
+from planner.solving.solve import DEFAULT_GAP, Settings, solve_case
+from planner.studies.outline import Outline, outline
+from planner.verify.audit import audit
+
+Status = Literal["optimal", "feasible", "infeasible", "time limit", "failed", "not run"]
+# Each line of a ledger is rounded to the cent, and the solver's bound is not.
+ROUNDING = 1.0
+
+
+class Outcome(Record):
+    format: Literal[1] = 1
+    status: Status
+    objective: float | None = None
+    lower_bound: float | None = None
+    currency: str = "USD"
+    summary: str = ""
+    """The decision, or why there is none."""
+    outline: Outline = {}  # noqa: RUF012
+    design_json: str = ""
+    """As text, which takes a tenth of the memory."""
+
+    @classmethod
+    def of(cls, plan: PlanDocument) -> "Outcome":
+        return cls(
+            status=plan.status,
+            objective=plan.cost.objective,
+            lower_bound=plan.cost.lower_bound,
+            currency=plan.currency,
+            summary=plan.decision,
+            outline=outline(plan),
+            design_json=plan.design.model_dump_json(),
+        )
+
+    @property
+    def design(self) -> Design:
+        return Design.model_validate_json(self.design_json)
+
+    @property
+    def cost(self) -> str:
+        return self.status if self.objective is None else money(self.objective, self.currency)
+
+    def plan(self, case: Case) -> PlanDocument:
+        stopped_by: Literal["gap", "effort"] = "gap" if self.status == "optimal" else "effort"
+        return compose(audit(case, self.design), Proof(self.lower_bound or 0, stopped_by, Baselines()))
+
+    def or_carried(self, case: Case, other: "Outcome", gap: float | None) -> "Outcome":
+        """The other's design, if it holds for this case and costs less here."""
+        if other.objective is None or other.design_json == self.design_json:
+            return self
+        if self.objective is not None and self.objective == self.lower_bound:
+            return self
+        try:
+            checked = audit(case, other.design)
+        except CheckError:
+            return self
+        cost, bound = checked.ledger.objective, self.lower_bound or 0
+        if checked.faults or (self.objective is not None and cost >= self.objective):
+            return self
+        proven = bound >= cost * (1 - (DEFAULT_GAP if gap is None else gap)) - ROUNDING
+        return Outcome.of(compose(checked, Proof(bound, "gap" if proven else "effort", Baselines())))
+
+
+NOT_RUN = Outcome(status="not run", summary="The study was interrupted first.")
+
+
+def attempt(case: Case, settings: Settings) -> Outcome:
+    """Whatever happens to one solve is its outcome, so that it cannot take a study's other solves with it."""
+    try:
+        plan = solve_case(case, settings)
+    except InfeasibleError as error:
+        return Outcome(status="infeasible", summary=" ".join(str(error).split()))
+    except TimeLimitError as error:
+        return Outcome(status="time limit", summary=str(error))
+    except Exception as error:
+        return Outcome(status="failed", summary=f"{type(error).__name__}: {error}")
+    if plan.stopped_by == "interrupt":
+        raise KeyboardInterrupt
+    return Outcome.of(plan)
+
+
+class Difference(Record):
+    """How much more one plan costs than another, and the range that holds for the best plans of their cases."""
+
+    amount: float
+    least: float
+    most: float
+    proven: bool
+    """False where the solves' gaps could account for all of it."""
+
+    @classmethod
+    def between(cls, before: Outcome, after: Outcome) -> "Difference | None":
+        if before.objective is None or after.objective is None:
+            return None
+        least = round((after.lower_bound or 0) - before.objective, 2)
+        most = round(after.objective - (before.lower_bound or 0), 2)
+        amount = round(after.objective - before.objective, 2)
+        return cls(amount=amount, least=least, most=most, proven=least > ROUNDING or most < -ROUNDING)
+
+    def words(self, currency: str) -> str:
+        signed = "+" * (self.amount > 0) + money(self.amount, currency)
+        return signed if self.proven else f"{signed}, within the gaps" if self.amount else "the same"

@@ -1,0 +1,101 @@
+"""A sweep as a table, as CSV and as a chart."""
+
+import csv
+import io
+from collections.abc import Iterator
+
+from planner import charts
+from planner.charts.svg import element
+from planner.report.figures import money
+from planner.report.terminal import columns
+from planner.studies.sweep import Point, Sweep
+from planner.text import printable, spreadsheet_text
+
+_MOST_LINES = 6
+
+
+def render(sweep: Sweep) -> str:
+    head, *rows = _table(sweep)
+    lines = list(columns([head, *rows], left=len(sweep.keys) + 1))
+    for mark, point in _marked(sweep):
+        notes = _notes(point)
+        lines += ["", printable(f"{mark} {', '.join(point.values.values())}: {notes[0]}")]
+        lines += (printable(f"      {note}") for note in notes[1:])
+    return "\n".join(lines)
+
+
+def _marked(sweep: Sweep) -> Iterator[tuple[str, Point]]:
+    """The first plan, each change of design, and each point without a plan."""
+    worth = (each for each in sweep.points if (each.changes or not each.step) and each.status != "not run")
+    return ((f"[{number}]", point) for number, point in enumerate(worth, 1))
+
+
+def _notes(point: Point) -> list[str]:
+    doubt = point.changes and point.step and not point.step.proven
+    aside = ["The two designs cost the same to within the solves' gaps."] if doubt else []
+    return [point.summary, *map(str, point.changes), *aside]
+
+
+def _table(sweep: Sweep) -> list[list[str]]:
+    marks = {id(point): mark for mark, point in _marked(sweep)}
+    rows = [[*sweep.keys, "Design", "Present value", "Gap", "Step"]]
+    for point in sweep.points:
+        cost, gap = point.status, ""
+        design = marks.get(id(point), "") + (" changes" if point.changes else "")
+        if point.objective is None:
+            rows.append([*point.values.values(), design, cost, gap, ""])
+            continue
+        gap = f"{1 - (point.lower_bound or 0) / point.objective:.1%}" if point.objective else ""
+        step = point.step.words(sweep.currency) if point.step else ""
+        rows.append([*point.values.values(), design, money(point.objective, sweep.currency), gap, step])
+    return rows
+
+
+def as_csv(sweep: Sweep) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(
+        [*map(spreadsheet_text, sweep.keys), "status", "objective", "lower_bound", "summary", "changes"]
+    )
+    for point in sweep.points:
+        words = map(spreadsheet_text, (point.summary, "; ".join(map(str, point.changes))))
+        values = map(spreadsheet_text, point.values.values())
+        writer.writerow([*values, point.status, point.objective, point.lower_bound, *words])
+    return text.getvalue()
+
+
+def as_html(sweep: Sweep) -> str:
+    title = f"{sweep.name or 'Cost'} against {' and '.join(sweep.keys)}"
+    head, *rows = _table(sweep)
+    notes = [
+        element("p", element("strong", f"{mark} {', '.join(point.values.values())}: "), _notes(point)[0])
+        + element("ul", *(element("li", note) for note in _notes(point)[1:]))
+        for mark, point in _marked(sweep)
+    ]
+    return charts.page(
+        title,
+        element("h1", title),
+        element("p", f"Present value in {sweep.currency}. A gap in a line is a point without a plan."),
+        *charts_of(sweep),
+        charts.table(head, rows, numbers=range(len(head) - 3, len(head))),
+        element("h2", "Where the design changes"),
+        *notes,
+    )
+
+
+def charts_of(sweep: Sweep) -> Iterator[str]:
+    """The last key runs along the bottom, with a line for each value of the others."""
+    lines: dict[str, list[Point]] = {}
+    for point in sweep.points:
+        lines.setdefault(", ".join(list(point.values.values())[:-1]) or "Cost", []).append(point)
+    names, key = list(lines), sweep.keys[-1]
+    marks = {id(point): f" {mark}" for mark, point in _marked(sweep) if len(lines) == 1}
+    labels = [point.values[key] + marks.get(id(point), "") for point in lines[names[0]]]
+    for start in range(0, len(names), _MOST_LINES):
+        shown = names[start : start + _MOST_LINES]
+        series = [charts.Series(name, [point.objective for point in lines[name]]) for name in shown]
+        if len(lines) == 1:
+            series.append(
+                charts.Series("No plan costs less", [p.lower_bound for p in sweep.points], dashed=True)
+            )
+        yield charts.line_chart(f"Cost against {key}", labels, series, x_title=key)
