@@ -123,9 +123,12 @@ class Options:
             calls.work.take(positions[len(guarded) :]),
         )
         fleet = self.slots.fleet.take(self.slots.fleet_row[self.routes.slot[others]])
-        rates = rates_per_replica(fleet, work, caller, self.sizing.slowdown)
+        need = self.routes.need.take(others)
+        # With no headroom in the line, it is the smallest pool that sets the load.
+        enough = np.where(need.whole().max(axis=(1, 2)) > 1, np.inf, 0)
+        rates = rates_per_replica(fleet, work, caller, self.sizing.slowdown, enough)
         demand = np.array([traffic.peak_calls_per_s for traffic in self.demand.traffic])
-        return load_beside(self.routes.need.take(others), rates, demand[self.routes.workload[others]])
+        return load_beside(need, rates, demand[self.routes.workload[others]])
 
     def _calls(self, routes: Ints) -> Calls:
         venues = [self.venues[venue] for venue in self.route_venue[routes]]

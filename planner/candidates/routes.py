@@ -1,7 +1,7 @@
 """Each way in which GPUs could serve a workload, with the replicas that it would need."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,6 +15,15 @@ from planner.serving.calls import calls_on
 from planner.serving.capacity import Need, rates_per_replica
 from planner.serving.reuse import CACHE_SETTINGS
 from planner.serving.sizing import Sizing, measurements
+
+_LONGEST_FIRST = [
+    index
+    for tier in ("host", "gpu")
+    for index, setting in reversed(list(enumerate(CACHE_SETTINGS)))
+    if setting.tier == tier
+]
+# Loads lie on a grid of about 1%, so a smaller gain is no gain.
+_WORTH_PAYING_FOR = 0.01
 
 
 @dataclass(frozen=True)
@@ -128,48 +137,58 @@ class RouteFinder:
         _, first, back = np.unique(keys, axis=0, return_index=True, return_inverse=True)
         fleet = slots.fleet.take(slots.fleet_row[chosen[first]])
         calls = calls_on(fleet, slots.links[chosen[first]], traffic, setting)
-        rates = rates_per_replica(fleet, calls.work, calls.caller, self.sizing.slowdown)
+        rates = rates_per_replica(
+            fleet, calls.work, calls.caller, self.sizing.slowdown, traffic.peak_calls_per_s.max()
+        )
         stored_gb_s = calls.stored_byte_s[back] / 1e9 * (setting.tier != "gpu")
         return _Priced(
             chosen, np.full(len(chosen), cache), rates[back], stored_gb_s, calls.restored_bytes[back] / 1e9
         )
 
     def _cache_choices(self, traffic: Traffic, chosen: Ints) -> list[_Priced]:
-        """First, of the settings that need only the memory that comes with the GPUs, the one that carries most.
+        """First, the lightest of the settings that need only the memory that comes with the GPUs.
 
-        Then each setting that may need more, where it carries more than that one.
+        Then each setting that may need more, where it is lighter still.
         """
-        venue = self.slots.venue[chosen]
+        best = self._price(traffic, chosen, 0)
+        venue, peak = self.slots.venue[chosen], traffic.peak_calls_per_s.max(keepdims=True)
         own_gb = (
             np.array([v.cache_gb_per_node / v.gpus_per_node for v in self.venues])[venue]
             * self.slots.gpus[chosen]
         )
-        best = self._price(traffic, chosen, 0)
-        outside_gpu: dict[float, _Priced] = {}
-        further: list[tuple[_Priced, Flags]] = []
-        for cache, setting in enumerate(CACHE_SETTINGS[1:] if traffic.reuse_share else (), start=1):
-            if setting.tier == "gpu" or setting.intervals not in outside_gpu:
-                priced = self._price(traffic, chosen, cache)
-            if setting.tier != "gpu":
-                # Server memory and the shared cache are reached over the same link.
-                priced = outside_gpu.setdefault(setting.intervals, priced)
-            room_gb = own_gb * (setting.tier == "host")
-            included = priced.rates[:, -1] / traffic.peak_factor * priced.stored_gb_s <= room_gb
-            better = included & (priced.rates.sum(axis=1) > best.rates.sum(axis=1))
-            best.rates[better], best.stored_gb_s[better] = priced.rates[better], priced.stored_gb_s[better]
-            best.cache[better] = cache
-            read_gb = priced.restored_gb * (setting.tier == "shared")
-            possible = (
-                np.array([self._has_tier(each, setting.tier) for each in self.venues])[venue] & ~included
+
+        def replicas(priced: _Priced) -> Floats:
+            need = Need.of(np.maximum(priced.rates, 1e-12), peak)
+            return np.where(priced.rates[:, 0] > 0, (need.load + need.headroom).ravel(), np.inf)
+
+        least, rows = replicas(best), np.arange(len(chosen))
+        further: list[tuple[_Priced, Ints]] = []
+        for cache in _LONGEST_FIRST if traffic.reuse_share else ():
+            setting, priced = CACHE_SETTINGS[cache], self._price(traffic, chosen[rows], cache)
+            needed = replicas(priced)
+            included = priced.rates[:, -1] / traffic.peak_factor * priced.stored_gb_s <= own_gb[rows]
+            better = included & (needed < least[rows])
+            least[rows[better]], best.cache[rows[better]] = needed[better], cache
+            best.rates[rows[better]], best.stored_gb_s[rows[better]] = (
+                priced.rates[better],
+                priced.stored_gb_s[better],
             )
-            further.append(
-                (
-                    _Priced(chosen, np.full(len(chosen), cache), priced.rates, priced.stored_gb_s, read_gb),
-                    possible,
-                )
-            )
-        paid = (each.take(possible & (each.rates > best.rates).any(axis=1)) for each, possible in further)
-        return [best.take(best.rates[:, 0] > 0), *paid]
+            # The shared cache is reached over the same link as server memory, so it performs alike.
+            for index, other in enumerate(CACHE_SETTINGS):
+                if setting.tier == "host" and other.tier != "gpu" and other.intervals == setting.intervals:
+                    keep = (
+                        np.array([self._has_tier(v, other.tier) for v in self.venues])[venue[rows]]
+                        & ~included
+                    )
+                    read_gb = priced.restored_gb * (other.tier == "shared")
+                    paid = replace(priced, cache=np.full(len(rows), index), restored_gb=read_gb)
+                    further.append((paid.take(keep), rows[keep]))
+            # Where a longer retention is included and helps, a shorter one has nothing to add.
+            if not len(rows := rows[~better] if setting.tier == "host" else rows):
+                break
+        best.restored_gb[:] = 0
+        lighter = (paid.take(replicas(paid) < least[at] * (1 - _WORTH_PAYING_FOR)) for paid, at in further)
+        return [best.take(best.rates[:, 0] > 0), *lighter]
 
     def _has_tier(self, venue: Venue, tier: str) -> bool:
         if tier == "shared":

@@ -142,12 +142,18 @@ def replicas_fit_nodes(program: Program) -> Rows:
                     ownership.consume(program, venue.site, year, watts, serving)
 
 
-def _stand_ins_fit(program: Program, ways: list[Way], year: int, shift: list[int], gpus: Expression, nodes: Expression) -> Rows:
+def _stand_ins_fit(
+    program: Program, ways: list[Way], year: int, shift: list[int], gpus: Expression, nodes: Expression
+) -> Rows:
     taken: dict[int, list[tuple[StandIn, Expression]]] = {band: [] for band in shift}
     for way in ways:
         assert way.stand_in is not None
         bands = [band for band in shift if (way, year, band) in program.share]
-        own = way.stand_in.step_gpus * program.variable("part_replicas", "integer") if way.partial and bands else None
+        own = (
+            way.stand_in.step_gpus * program.variable("part_replicas", "integer")
+            if way.partial and bands
+            else None
+        )
         for band in bands:
             needed = float(way.stand_in.gpus[year, band]) * program.share[way, year, band]
             if own is not None:
@@ -161,7 +167,9 @@ def _stand_ins_fit(program: Program, ways: list[Way], year: int, shift: list[int
     for band, terms in taken.items():
         yield gpus >= total(term for _, term in terms)
         # A pool that is spread over two nodes takes a block on each from those with larger replicas.
-        spread = grouped((way for way in ways if way.spread and (way, year, band) in program.on), lambda w: w.workload)
+        spread = grouped(
+            (way for way in ways if way.spread and (way, year, band) in program.on), lambda w: w.workload
+        )
         for same in spread.values():
             assert same[0].stand_in is not None
             apart = [(each, term) for each, term in terms if not each.models & same[0].stand_in.models]

@@ -77,5 +77,7 @@ def deployments_are_few(program: Program) -> Rows:
         for exists, same in zip(set_up, deployments.values(), strict=True):
             used = [total(program.used[way, year] for way in same) for year in program.years]
             starts = [program.variable("start") for _ in used[1:]]
-            yield from (start >= now - before for start, (before, now) in zip(starts, pairwise(used), strict=True))
+            yield from (
+                start >= now - before for start, (before, now) in zip(starts, pairwise(used), strict=True)
+            )
             yield used[0] + total(starts) <= exists

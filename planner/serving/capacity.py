@@ -49,20 +49,24 @@ class _Search:
         return state, within_limits(self.caller, state, self.slowdown)
 
 
-def rates_per_replica(fleet: Replicas, work: Work, caller: Caller, slowdown: float) -> Floats:
+def rates_per_replica(
+    fleet: Replicas, work: Work, caller: Caller, slowdown: float, enough: float | Floats = np.inf
+) -> Floats:
     """Calls a second of `work` that each replica carries while `caller` keeps its limits.
 
-    A column for each of `POOL_SIZES`. Zero where even an idle replica is too slow.
+    A column for each of `POOL_SIZES`. Zero where even an idle replica is too slow. Where one replica
+    carries `enough`, the gain of larger pools is left out, since nothing would use it.
     """
     whole = _Search(fleet, work, caller, slowdown)
     rates = np.zeros((len(work.new_tokens), len(POOL_SIZES)))
-    idle, met = whole.at(most_arrivals_per_step(fleet, work), np.zeros(len(rates), dtype=int), 1)
-    rows = np.flatnonzero(met)
+    bottom = np.zeros(len(rates), dtype=int)
+    idle, met = whole.at(most_arrivals_per_step(fleet, work), bottom, 1)
+    alone, rates[:, 0] = whole.highest(1, bottom, met * _TOP + 1, met * idle.calls_per_s / slowdown)
+    rows = np.flatnonzero(met & (rates[:, 0] < enough))
     search, last = whole.take(rows), len(POOL_SIZES) - 1
-    found = {-1: (np.zeros(len(rows), dtype=int), idle.calls_per_s[rows] / slowdown)}
-    found[last + 1] = (np.full(len(rows), _TOP), np.zeros(len(rows)))
+    found = {0: (alone[rows], rates[rows, 0]), last + 1: (np.full(len(rows), _TOP), np.zeros(len(rows)))}
     # A larger pool carries at least as much a replica, so each answer brackets the next.
-    for column in (last, 0, last // 2, *range(1, last // 2), *range(last // 2 + 1, last)):
+    for column in (last, last // 2, *range(1, last // 2), *range(last // 2 + 1, last)) if len(rows) else ():
         holds, known_rates = found[max(done for done in found if done < column)]
         fails = found[min(done for done in found if done > column)][0] + 1
         found[column] = search.highest(int(POOL_SIZES[column]), holds, fails, known_rates)

@@ -6,7 +6,7 @@ import numpy as np
 
 from planner.candidates.options import Options
 from planner.plan.document import Baseline
-from planner.solving.search import Found
+from planner.solving.runner import Found
 
 KINDS: dict[str, tuple[str, ...]] = {
     "all_private": ("private",),

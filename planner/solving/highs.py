@@ -1,6 +1,6 @@
 """The one place that talks to HiGHS."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from math import inf
 from typing import Any
@@ -12,18 +12,26 @@ from pyomo.repn.standard_repn import generate_standard_repn
 
 _Status = highspy.HighsModelStatus
 _POLL_S = 0.25
+_UNHELPFUL = (
+    "mip_heuristic_run_feasibility_jump",
+    "mip_heuristic_run_root_reduced_cost",
+    "mip_detect_symmetry",
+)
+_PRIMAL_HEURISTICS = ("mip_heuristic_run_rins", "mip_heuristic_run_rens", "mip_allow_restart")
 
 
 @dataclass(frozen=True)
 class Request:
     gap: float
-    seconds: float = inf
     nodes: int | None = None
     """A limit on effort that, unlike time, stops every run at the same point."""
     enough: float = inf
     """Stop once the bound is this high."""
+    seconds: float = inf
     linear: bool = False
     """Ignore integrality."""
+    for_bound: bool = False
+    """Spend the time on the bound, not on good solutions."""
     start: Iterable[tuple[Any, float]] = ()
     """Values of some variables in a known solution."""
     watch: Callable[[], None] = lambda: None
@@ -52,6 +60,8 @@ def solve(model: pyo.ConcreteModel, request: Request) -> Result:
     # Tighter than the default, so that a full replica is not overfilled by a rounding error.
     settings["mip_feasibility_tolerance"] = 1e-7
     settings["solve_relaxation"] = request.linear
+    # Measured on this model: these cost more time than they save.
+    settings |= dict.fromkeys(_UNHELPFUL + _PRIMAL_HEURISTICS * request.for_bound, False)
     if request.nodes is not None:
         settings["mip_max_nodes"] = request.nodes
     for name, setting in settings.items():
@@ -76,36 +86,6 @@ def solve(model: pyo.ConcreteModel, request: Request) -> Result:
     for variable, value in zip(columns, highs.getSolution().col_value, strict=True):
         variable.set_value(value, skip_validation=True)
     return Result(info.objective_function_value, bound, interrupted)
-
-
-def probe(model: pyo.ConcreteModel, groups: Sequence[Sequence[Any]]) -> tuple[float, list[float]]:
-    """The linear bound, and that bound again with each group of variables made to add up to 1 or more."""
-    lp, columns = _matrix_form(model)
-    lp.integrality_ = []
-    position = {id(variable): column for column, variable in enumerate(columns)}
-    highs = highspy.Highs()
-    highs.silent()
-    highs.passModel(lp)
-
-    def bound() -> float:
-        highs.run()
-        status = highs.getModelStatus()
-        if status == _Status.kOptimal:
-            return float(highs.getInfo().objective_function_value)
-        return inf if status == _Status.kInfeasible else -inf
-
-    plain, probed = bound(), []
-    basis, values = highs.getBasis(), highs.getSolution().col_value
-    for group in groups if abs(plain) < inf else ():
-        members = np.array(sorted({position[id(variable)] for variable in group}), dtype=np.int32)
-        if sum(values[column] for column in members) >= 1:
-            probed.append(plain)
-            continue
-        highs.addRow(1, inf, len(members), members, np.ones(len(members)))
-        probed.append(max(bound(), plain))
-        highs.deleteRows(1, np.array([lp.num_row_], dtype=np.int32))
-        highs.setBasis(basis)
-    return plain, probed or [plain] * len(groups)
 
 
 def _matrix_form(model: pyo.ConcreteModel) -> tuple[highspy.HighsLp, list[Any]]:

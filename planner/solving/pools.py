@@ -1,10 +1,11 @@
 """The pools that the model has at each slot."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from planner.candidates.options import Options
 from planner.formulation.program import grouped
-from planner.formulation.selection import PoolChoice
+from planner.formulation.selection import PoolChoice, Selection
 
 
 def every_pool(options: Options, routes: Iterable[int]) -> Iterator[PoolChoice]:
@@ -36,6 +37,13 @@ def merged(options: Options, pools: Iterable[PoolChoice]) -> tuple[PoolChoice, .
         )
         for key in sorted(same)
     )
+
+
+def joined(options: Options, selections: Iterable[Selection]) -> Selection:
+    """All the pools and APIs of one or more selections, with the first one's other settings."""
+    first, *_ = parts = list(selections)
+    pools = merged(options, (pool for part in parts for pool in part.pools))
+    return replace(first, pools=pools, apis=tuple(dict.fromkeys(api for part in parts for api in part.apis)))
 
 
 def identity(options: Options, pool: PoolChoice) -> tuple[int, int]:

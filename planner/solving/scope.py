@@ -11,6 +11,8 @@ from planner.formulation.selection import Selection
 from planner.solving.pools import every_pool, merged
 from planner.solving.stand_ins import stand_ins
 
+_TRIFLE = 0.05
+
 
 class Scope:
     def __init__(
@@ -34,6 +36,26 @@ class Scope:
             routes = routes[np.isin(self.options.route_venue[routes], list(venues))]
         pools = merged(self.options, every_pool(self.options, routes.tolist()))
         return Selection(pools, self.apis, soft_sites=self.soft_sites)
+
+    def remainder(self, selection: Selection) -> Selection | None:
+        """What is left of a design's pools here, if all that they lose is a trifle that APIs can take."""
+        options, inside = self.options, set(self.routes.tolist())
+        rows = np.array([row for pool in selection.pools for row in pool.routes], dtype=int)
+        gpus = options.routes.need.load[rows].max(axis=2).sum(axis=1) * options.route_gpus[rows]
+        lost = np.array([row not in inside for row in rows], dtype=bool)
+        kept = set(options.routes.workload[rows[~lost]].tolist()) | {api.workload for api in self.apis}
+        if gpus[lost].sum() > _TRIFLE * gpus.sum() or len(kept) < len(options.demand.traffic):
+            return None
+        # A workload that loses its API might do best on GPUs that the design does not have.
+        if {api.workload for api in set(selection.apis) - set(self.apis)} & set(
+            options.routes.workload[self.routes].tolist()
+        ):
+            return None
+        pools = (
+            replace(pool, routes=tuple(row for row in pool.routes if row in inside))
+            for pool in selection.pools
+        )
+        return Selection(tuple(pool for pool in pools if pool.routes), self.apis)
 
     @cached_property
     def relaxed(self) -> Selection:

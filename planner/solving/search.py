@@ -2,32 +2,28 @@
 
 1. A relaxation with stand-ins covers every pool at every venue. It gives the bound, and says which
    venues matter. A large one is solved year by year, as if hardware could be handed back.
-2. The model itself, on a shortlist of pools at those venues, gives a design. Only a design that passes
-   the exact check is kept, and this stage's own bound is never reported.
-3. If a gap is left and the whole model is small enough, it is solved from that design.
+2. For each promising fleet, single years of the model itself pick pools from a shortlist.
+3. The model for all years, on those pools, gives a design. Its own bound is never reported.
+4. If a gap is left and the whole model is small enough, it is solved from that design.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from math import inf
 
 from planner.formulation.build import build
-from planner.formulation.program import Program
-from planner.formulation.selection import Allowances, Selection
+from planner.formulation.selection import Selection
 from planner.formulation.ways import Way
-from planner.solving import highs
-from planner.solving.clock import Clock
-from planner.solving.extract import extract
-from planner.solving.pools import merged
-from planner.solving.repair import roomier
-from planner.solving.scope import Scope
+from planner.solving.highs import Request
+from planner.solving.pools import joined
+from planner.solving.runner import Runner
 from planner.solving.shortlist import shortlist
-from planner.solving.solved import Key, count, decisions, selection_used, ways_used
-from planner.verify.audit import Audit, audit
+from planner.solving.solved import selection_used, ways_used
 
-_REPAIRS = 10
-# Sizes, in ways times years, up to which HiGHS is quick.
-_QUICK_RELAXATION, _QUICK_SHORTLIST, _QUICK_YEAR = 900, 200, 2500
+# Sizes, in ways times years, up to which HiGHS branches quickly.
+_QUICK_RELAXATION, _QUICK_YEAR, _QUICK_SHORTLIST = 900, 1500, 200
+# A fleet whose single years cost this much more than the best fleet's is not pursued.
+_CLOSE_SECOND = 0.04
 
 
 @dataclass(frozen=True)
@@ -37,180 +33,118 @@ class Effort:
     nodes: int
     """Of branch and bound, in one program."""
     fleets: int
-    """Choices of server classes to try."""
+    """Choices of server classes to plan for all years. Twice as many are tried on single years."""
     whole_routes: int
     """The most routes of a model that is solved whole."""
     prove: bool = True
-    """Whether to branch for the bound of a large case, or to take the linear one."""
+    """Whether the bound matters. If not, fewer single years are solved, and less exactly."""
 
 
-@dataclass(frozen=True)
-class Found:
-    """A design that passed its audit."""
+@dataclass
+class _Trial:
+    """A fleet's shortlist, and what single years chose from it."""
 
-    audit: Audit
-    program: Program
-    objective: float
     selection: Selection
-    start: dict[Key, int]
+    chosen: dict[int, Selection] = field(default_factory=dict)
+    cost: float = 0
 
 
-class Search:
-    def __init__(self, scope: Scope, gap: float, clock: Clock, stage: str) -> None:
-        self.scope, self.options, self.gap, self.clock, self.stage = scope, scope.options, gap, clock, stage
-        self.best: Found | None = None
-        self.bound = 0.0
-        self.allowances = Allowances()
-
-    @property
-    def objective(self) -> float:
-        return self.best.objective if self.best else inf
-
-    @property
-    def proven(self) -> bool:
-        """Within the gap, or impossible."""
-        return self.bound >= self._enough
-
-    @property
-    def _enough(self) -> float:
-        # Each line of the ledger is rounded to the cent, and the program's are not.
-        return self.objective * (1 - self.gap - 1e-9) - (1e-6 if self.scope.soft_sites else 0.5)
-
+class Search(Runner):
     def in_stages(self, effort: Effort) -> None:
-        for outline in self._outlines(effort):
-            self._design(outline, effort)
-            if self.proven or self.clock.stopped:
-                return
+        supports = self._survey(effort)
+        if not self.finished:
+            self._try_fleets(supports, effort)
         if len(self.scope.routes) <= effort.whole_routes or self.best is None:
             self.in_one_piece(effort.nodes if self.best else None)
 
-    def in_one_piece(self, nodes: int | None = None) -> None:
-        if self.proven or self.clock.stopped:
-            return
-        program = build(self.options, self.scope.whole())
-        result = self._solve(program, self.gap, nodes, enough=self._enough, from_best=True)
-        self.bound = max(self.bound, result.bound)
-        self._adopt(program, result, nodes)
-
-    def improve(self, selection: Selection, nodes: int | None, gap: float, margin: float = 0) -> None:
-        """Solve on these pools and the best design's own, starting from that design."""
-        if self.best:
-            pools = merged(self.options, (*selection.pools, *self.best.selection.pools))
-            selection = replace(
-                selection, pools=pools, apis=tuple(dict.fromkeys(selection.apis + self.best.selection.apis))
-            )
-        program = build(self.options, replace(selection, allowances=self.allowances))
-        self._adopt(program, self._solve(program, gap, nodes, from_best=True), nodes, margin)
-
-    def tidy(self) -> None:
-        """Re-solve on the ways in use, trading a little of the gap for fewer deployments."""
-        if self.best is None or self.clock.stopped or not self.best.selection.pools:
-            return
-        before, was_proven, spare = self.best, self.proven, self.gap * self.objective / 10
-        price = spare / 2 / len(self.options.demand.traffic)
-        self.improve(
-            replace(before.selection, price_per_deployment=price), 50, min(self.gap, 1e-4), margin=spare
-        )
-        if was_proven and not self.proven:
-            self.best = before
-
-    def _outlines(self, effort: Effort) -> Iterator[list[Way]]:
-        """Raise the bound, then yield where relaxed solutions put the workloads, for one fleet after another."""
-        relaxed, years = self.scope.relaxed, self.options.demand.years
-        outline: list[Way] = []
-        if len(relaxed.stand_ins) * years <= _QUICK_RELAXATION:
+    def _survey(self, effort: Effort) -> list[list[Way]]:
+        """Raise the bound. Returns the ways that each relaxed solution used."""
+        relaxed, years = self.scope.relaxed, range(self.options.demand.years)
+        if len(relaxed.stand_ins) * len(years) <= _QUICK_RELAXATION:
             program = build(self.options, relaxed)
-            result = self._solve(program, self.gap / 3, effort.nodes)
-            self.bound, outline = max(self.bound, result.bound), ways_used(program)
+            result = self.solve(program, Request(self.gap / 3, effort.nodes))
+            self.bound = max(self.bound, result.bound)
             if result.objective < inf:
-                yield outline
-        else:
-            bound, linear = 0.0, not effort.prove or len(relaxed.stand_ins) > _QUICK_YEAR
-            for year in range(years):
-                program = build(self.options, replace(relaxed, year=year))
-                bound += self._solve(program, self.gap / 3, effort.nodes, linear=linear).bound
-                outline += ways_used(program)
-                if bound == inf or self.clock.stopped:
-                    break
-            self.bound = max(self.bound, bound if bound == inf or not self.clock.stopped else 0)
-        if not self.proven:
-            yield from self._fleets(outline, effort)
+                self._design(_Trial(shortlist(self.scope, ways_used(program))), effort)
+            if self.finished:
+                return []
+            supports = [ways_used(program)]
+            self.solve(program, Request(0, linear=True))
+            return [*supports, ways_used(program)]
+        bounds, supports = [], []
+        for year in years if effort.prove else sorted({0, years[-1]}):
+            program = build(self.options, replace(relaxed, year=year))
+            bounds.append(self.solve(program, Request(0, linear=True)).bound)
+            supports.append(ways_used(program))
+            if effort.prove and len(program.ways) <= _QUICK_YEAR:
+                branched = self.solve(program, Request(self.gap, effort.nodes // 4, for_bound=True))
+                bounds[-1] = max(bounds[-1], branched.bound)
+                supports.append(ways_used(program))
+            if bounds[-1] == inf or self.clock.stopped:
+                break
+        if len(bounds) == len(years) or bounds[-1] == inf:
+            self.bound = max(self.bound, inf if bounds[-1] == inf else sum(bounds))
+        return supports
 
-    def _fleets(self, outline: list[Way], effort: Effort) -> Iterator[list[Way]]:
-        """All the venues seen, then the rented ones with each owned class alone."""
-        venues = sorted({way.venue for way in outline if way.venue is not None})
-        rented = [venue for venue in venues if not self.options.venues[venue].owned]
-        fleets = [
-            venues,
-            *([venue, *rented] for venue in venues if venue not in rented and len(venues) > len(rented) + 1),
-        ]
-        ranked: list[tuple[float, int, Program]] = []
-        for fleet in fleets:
+    def _fleets(self, supports: list[list[Way]]) -> list[frozenset[int]]:
+        """Each new server class alone, then the sets that were bought together. Rentals are open to all."""
+        venues, spec = self.options.venues, self.options.case.spec
+        seen = [{way.venue for way in ways if way.venue is not None} for ways in supports]
+        always = {venue for own in seen for venue in own if not venues[venue].owned}
+        for index, venue in enumerate(venues):
+            ordered = venue.site is not None and spec.ever_ordered(venue.site, "server", venue.product)
+            if ordered or self.options.place(index)[1]:
+                always.add(index)
+        alone = ({venue} for venue in sorted(set().union(*seen) - always))
+        return list(dict.fromkeys(frozenset(owned | always) for owned in (*alone, *reversed(seen))))
+
+    def _try_fleets(self, supports: list[list[Way]], effort: Effort) -> None:
+        ranked: list[tuple[float, bool, int, list[Way], frozenset[int]]] = []
+        for fleet in self._fleets(supports):
             program = build(self.options, self.scope.relaxed_at(fleet))
-            ranked.append((self._solve(program, 0, None, linear=True).bound, len(ranked), program))
-        tried = set()
-        for least, _, program in sorted(ranked)[: effort.fleets]:
-            if least >= self._enough or self.clock.stopped:
-                return
-            linear = len(program.ways) * len(program.years) > 2 * _QUICK_RELAXATION
-            result = self._solve(program, self.gap, effort.nodes // 4, enough=self._enough, linear=linear)
-            used = ways_used(program)
-            if (
-                result.objective < self._enough
-                and (fleet_used := frozenset(way.venue for way in used)) not in tried
+            least = self.solve(program, Request(0, linear=True)).objective
+            mixed = len({self.options.place(v) for v in fleet if self.options.venues[v].owned}) < sum(
+                self.options.venues[v].owned for v in fleet
+            )
+            if least < self.enough:
+                ranked.append((least, mixed, len(ranked), ways_used(program), fleet))
+        # Fractions of servers flatter a mixture, so single classes are tried first, and one mixture after them.
+        ranked.sort()
+        tried = [each for each in ranked if not each[1]][: 2 * effort.fleets]
+        tried += [each for each in ranked if each[1]][: int(effort.prove or not tried)]
+        trials = []
+        for least, _, _, used, fleet in tried:
+            if least <= tried[0][0] * (1 + 4 * _CLOSE_SECOND) and not self.clock.stopped:
+                outline = [*used, *(way for ways in supports for way in ways if way.venue in fleet)]
+                trials.append(_Trial(shortlist(self.scope, outline)))
+        for trial in trials if len(trials) > 1 else ():
+            self._choose(trial, {0, self.options.demand.years - 1}, effort)
+        trials.sort(key=lambda trial: trial.cost)
+        cheapest = trials[0].cost if trials else 0
+        for done, trial in enumerate(trials):
+            if self.finished or (
+                self.best and (done >= effort.fleets or trial.cost > cheapest * (1 + _CLOSE_SECOND))
             ):
-                tried.add(fleet_used)
-                yield used
+                return
+            self._design(trial, effort)
 
-    def _design(self, outline: list[Way], effort: Effort) -> None:
+    def _choose(self, trial: _Trial, years: Iterable[int], effort: Effort) -> None:
+        for year in sorted(set(years) - set(trial.chosen)):
+            if not self.clock.stopped:
+                program = self.build(trial.selection, year)
+                cost = self.solve(program, Request(self.gap, effort.nodes // 10)).objective
+                trial.chosen[year] = selection_used(program) if cost < inf else trial.selection
+                trial.cost += min(cost, 1e30)
+
+    def _design(self, trial: _Trial, effort: Effort) -> None:
         """A long shortlist is first cut down to the pools that single years choose."""
-        selection, years = shortlist(self.scope, outline), self.options.demand.years
-        if sum(len(pool.routes) for pool in selection.pools) * years > _QUICK_SHORTLIST and years > 1:
-            chosen = []
-            for year in sorted({0, years // 2, years - 1}):
-                program = build(self.options, replace(selection, year=year, allowances=self.allowances))
-                if self._solve(program, self.gap / 2, effort.nodes // 4).objective < inf:
-                    chosen.append(selection_used(program))
-            pools = merged(self.options, (pool for each in chosen for pool in each.pools))
-            selection = replace(selection, pools=pools) if chosen else selection
-        self.improve(selection, effort.nodes, self.gap / 3)
-
-    def _adopt(self, program: Program, result: highs.Result, nodes: int | None, margin: float = 0) -> None:
-        """Keep a solution if it is better and passes the exact check. If it fails, add room and solve again."""
-        for _ in range(_REPAIRS):
-            if result.objective == inf:
-                return
-            extracted = extract(program)
-            checked = audit(self.options.case, extracted.design)
-            objective = result.objective if self.scope.soft_sites else checked.ledger.objective
-            if objective >= self.objective + margin:
-                return
-            if not checked.faults or self.scope.soft_sites:
-                start = {key: count(variable) for key, variable in decisions(program)}
-                self.best = Found(checked, program, objective, selection_used(program), start)
-                return
-            self.allowances = roomier(self.options, program.selection.allowances, extracted, checked.faults)
-            program = build(self.options, replace(program.selection, allowances=self.allowances))
-            result = self._solve(program, self.gap / 3, nodes)
-
-    def _solve(
-        self,
-        program: Program,
-        gap: float,
-        nodes: int | None,
-        *,
-        enough: float = inf,
-        linear: bool = False,
-        from_best: bool = False,
-    ) -> highs.Result:
-        def report() -> None:
-            self.clock.tell(self.stage, self.objective, self.bound)
-
-        known = self.best.start if self.best and from_best else None
-        start = [(variable, known.get(key, 0)) for key, variable in decisions(program)] if known else []
-        report()
-        result = highs.solve(
-            program.model, highs.Request(gap, self.clock.left_s, nodes, enough, linear, start, report)
-        )
-        self.clock.interrupted |= result.interrupted
-        return result
+        selection, years = trial.selection, self.options.demand.years
+        routes = sum(len(pool.routes) for pool in selection.pools)
+        if routes * years > _QUICK_SHORTLIST and years > 1:
+            steps = 4 if effort.prove and routes <= _QUICK_SHORTLIST else 1
+            self._choose(
+                replace(trial), {round(step * (years - 1) / steps) for step in range(steps + 1)}, effort
+            )
+            if trial.chosen:
+                selection = replace(joined(self.options, trial.chosen.values()), apis=selection.apis)
+        self.improve(selection, Request(self.gap / 3, effort.nodes, self.enough))

@@ -13,11 +13,13 @@ from planner.schema.case import Case
 from planner.solving.baselines import KINDS, Narrowing
 from planner.solving.clock import Clock, Progress
 from planner.solving.diagnosis import site_conflict, unservable_workloads
+from planner.solving.highs import Request
+from planner.solving.runner import Found
 from planner.solving.scope import Scope
-from planner.solving.search import Effort, Found, Search
+from planner.solving.search import Effort, Search
 
 DEFAULT_GAP, DEFAULT_TIME_LIMIT_S = 0.01, 600.0
-PLAN_EFFORT = Effort(nodes=200, fleets=3, whole_routes=150)
+PLAN_EFFORT = Effort(nodes=100, fleets=2, whole_routes=150)
 BASELINE_EFFORT = Effort(nodes=40, fleets=1, whole_routes=0, prove=False)
 _BASELINE_GAP = 0.03
 
@@ -104,7 +106,10 @@ def _baseline(main: Search, narrowing: Narrowing, name: str) -> Found | None:
     """A baseline is also a plan for the whole case, so one that is cheaper becomes the plan."""
     scope = Scope(main.options, narrowing.placements)
     search = Search(scope, max(main.gap, _BASELINE_GAP), main.clock, f"Baseline {name.replace('_', '-')}")
-    search.in_stages(BASELINE_EFFORT)
+    if main.best and (rest := scope.remainder(main.best.selection)):
+        search.improve(rest, Request(search.gap / 3, BASELINE_EFFORT.nodes))
+    if search.best is None:
+        search.in_stages(BASELINE_EFFORT)
     if search.objective < main.objective:
         main.best = search.best
     return search.best

@@ -1,6 +1,8 @@
 """For each workload and venue, GPUs that it must take there, whichever pool it runs in."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from math import gcd
 
 import numpy as np
 
@@ -9,6 +11,7 @@ from planner.candidates.options import Options
 from planner.formulation.selection import StandIn
 from planner.serving.reuse import CACHE_SETTINGS
 
+_TRIFLE_GPUS = 0.1
 _BLENDS = np.array([0, 0.15, 0.35, 0.6, 0.8, 1])[:, None, None, None]
 
 
@@ -99,7 +102,10 @@ class _Member:
         )
         smallest = self.least(((1 + self.spare) * self.gpus).ravel())
         step = np.gcd.reduceat(self.gpus.ravel(), self.starts)
-        spread, models = self.least(table.spread[rows]), frozenset(options.slots.model[slot] for slot in self.slots)
+        spread, models = (
+            self.least(table.spread[rows]),
+            frozenset(options.slots.model[slot] for slot in self.slots),
+        )
         rates = traffic.hour_requests_per_s[-1]
         busiest, whole_years = int(rates.argmax()), np.ones(options.demand.years)
         found: dict[tuple[int, bool], list[StandIn]] = {}
@@ -133,10 +139,27 @@ class _Member:
                     )
                 )
         for rivals in found.values():
+            # A paid cache that saves next to nothing is given away, which keeps the program small.
+            for paid in rivals[1:] if rivals[0].cache == 0 else ():
+                if (rivals[0].gpus - paid.gpus).max() <= _TRIFLE_GPUS:
+                    rivals[0] = _best_of(rivals[0], paid)
             for each in list(rivals):
                 if any(other is not each and _as_good(other, each) for other in rivals):
                     rivals.remove(each)
             yield from rivals
+
+
+def _best_of(free: StandIn, paid: StandIn) -> StandIn:
+    return replace(
+        free,
+        gpus=np.minimum(free.gpus, paid.gpus),
+        fixed_gpus=np.minimum(free.fixed_gpus, paid.fixed_gpus),
+        least_gpus=min(free.least_gpus, paid.least_gpus),
+        step_gpus=gcd(free.step_gpus, paid.step_gpus),
+        spread=free.spread and paid.spread,
+        most_share=np.maximum(free.most_share, paid.most_share),
+        nodes=np.minimum(free.nodes, paid.nodes),
+    )
 
 
 def _as_good(one: StandIn, other: StandIn) -> bool:

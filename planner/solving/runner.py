@@ -1,0 +1,122 @@
+"""Solves programs for one search, and keeps the best design that passes the exact check."""
+
+from dataclasses import dataclass, replace
+from math import inf
+
+from planner.formulation.build import build
+from planner.formulation.program import Program
+from planner.formulation.selection import Allowances, Selection
+from planner.solving import highs
+from planner.solving.clock import Clock
+from planner.solving.extract import extract
+from planner.solving.repair import roomier
+from planner.solving.scope import Scope
+from planner.solving.solved import Key, count, decisions, selection_used
+from planner.verify.audit import Audit, audit
+
+_REPAIRS = 10
+# Of the objective: what tidying may cost, if that does not undo a proof.
+_TIDY_SHARE_OF_GAP = 0.3
+
+
+@dataclass(frozen=True)
+class Found:
+    """A design that passed its audit."""
+
+    audit: Audit
+    objective: float
+    selection: Selection
+    """Only what the design uses."""
+    start: dict[Key, int]
+
+
+class Runner:
+    def __init__(self, scope: Scope, gap: float, clock: Clock, stage: str) -> None:
+        self.scope, self.options, self.gap, self.clock, self.stage = scope, scope.options, gap, clock, stage
+        self.best: Found | None = None
+        self.bound = 0.0
+        self.allowances = Allowances()
+
+    @property
+    def objective(self) -> float:
+        return self.best.objective if self.best else inf
+
+    @property
+    def enough(self) -> float:
+        """A bound this high ends the search. The ledger rounds each line to the cent, and the program does not."""
+        return self.objective * (1 - self.gap - 1e-9) - (1e-6 if self.scope.soft_sites else 0.5)
+
+    @property
+    def proven(self) -> bool:
+        """Within the gap, or impossible."""
+        return self.bound >= self.enough
+
+    @property
+    def finished(self) -> bool:
+        return self.proven or self.clock.stopped
+
+    def build(self, selection: Selection, year: int | None = None) -> Program:
+        """Extra room is for designs only. A program that gives a bound is built without it."""
+        return build(self.options, replace(selection, year=year, allowances=self.allowances))
+
+    def solve(self, program: Program, request: highs.Request, from_best: bool = False) -> highs.Result:
+        def report() -> None:
+            self.clock.tell(self.stage, self.objective, self.bound)
+
+        known, start = self.best.start if self.best and from_best else {}, []
+        if (
+            known
+            and {key for key, value in known.items() if value} <= (own := dict(decisions(program))).keys()
+        ):
+            start = [(variable, known.get(key, 0)) for key, variable in own.items()]
+        report()
+        result = highs.solve(
+            program.model, replace(request, seconds=self.clock.left_s, start=start, watch=report)
+        )
+        self.clock.interrupted |= result.interrupted
+        return result
+
+    def improve(self, selection: Selection, request: highs.Request, margin: float = 0) -> None:
+        program = self.build(selection)
+        self.adopt(program, self.solve(program, request, from_best=True), request, margin)
+
+    def adopt(
+        self, program: Program, result: highs.Result, request: highs.Request, margin: float = 0
+    ) -> None:
+        """Keep a solution if it is better and passes the exact check. If it fails, add room and solve again."""
+        for _ in range(_REPAIRS):
+            if result.objective == inf:
+                return
+            extracted = extract(program)
+            checked = audit(self.options.case, extracted.design)
+            objective = result.objective if self.scope.soft_sites else checked.ledger.objective
+            if objective >= self.objective + margin:
+                return
+            if not checked.faults or self.scope.soft_sites:
+                start = {key: count(variable) for key, variable in decisions(program)}
+                self.best = Found(checked, objective, selection_used(program), start)
+                return
+            self.allowances = roomier(self.options, program.selection.allowances, extracted, checked.faults)
+            program = self.build(program.selection)
+            result = self.solve(program, replace(request, enough=inf))
+
+    def in_one_piece(self, nodes: int | None = None) -> None:
+        if not self.finished:
+            program, request = (
+                build(self.options, self.scope.whole()),
+                highs.Request(self.gap, nodes, self.enough),
+            )
+            result = self.solve(program, request, from_best=True)
+            self.bound = max(self.bound, result.bound)
+            self.adopt(program, result, request)
+
+    def tidy(self) -> None:
+        """Re-solve on the ways in use, trading a little of the gap for fewer deployments."""
+        if self.best is None or self.clock.stopped or not self.best.selection.pools:
+            return
+        before, was_proven, spare = self.best, self.proven, self.gap * self.objective * _TIDY_SHARE_OF_GAP
+        price = spare / len(self.options.demand.traffic)
+        request = highs.Request(min(self.gap, 1e-4), nodes=20)
+        self.improve(replace(before.selection, price_per_deployment=price), request, margin=spare)
+        if was_proven and not self.proven:
+            self.best = before
