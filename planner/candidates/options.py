@@ -1,5 +1,6 @@
 """Everything that the program may choose from, for one case."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -36,7 +37,8 @@ class Options:
     _beside: dict[tuple[int, int], Floats] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, case: Case) -> "Options":
+    def of(cls, case: Case, tick: Callable[[], None] = lambda: None) -> "Options":
+        """`tick` is called between workloads, and may raise to stop."""
         demand, sizing = Demand.of(case.spec), Sizing.of(case)
         rejections: list[list[Rejection]] = [[] for _ in demand.traffic]
         apis, models, placements = [], [], set()
@@ -52,6 +54,7 @@ class Options:
         slots = list_slots(case, demand, sizing, venues, dict.fromkeys(m for each in models for m in each))
         routes = []
         for workload, traffic in enumerate(demand.traffic):
+            tick()
             finder = RouteFinder(case, sizing, venues, slots, workload, traffic)
             predicted, tested = finder.candidates(models[workload])
             routes.append(finder.routes(predicted, tested))

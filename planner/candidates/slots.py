@@ -52,8 +52,14 @@ def list_slots(
             if key not in offers:
                 offers[key] = _offered(case, model, venue)
             sizes = sorted(gpus for *pair, gpus in tested if pair == [model, venue.gpu])
-            for replica in [*offers[key], *_tested_only(case, model, venue, offers[key], sizes)]:
-                predicted = any(replica is each for each in offers[key])
+            # A layout is never slower in FP8 than in bf16, and holds more.
+            narrower = {each.layout for each in offers[key] if each.weights == "fp8"}
+            worthwhile = [
+                each for each in offers[key] if each.weights != "bf16" or each.layout not in narrower
+            ]
+            tested_too = [*offers[key], *_tested_only(case, model, venue, offers[key], sizes)]
+            for replica in tested_too if sizes else worthwhile:
+                predicted = any(replica is each for each in worthwhile)
                 spans = replica.gpus > venue.gpus_per_node
                 if spans:
                     replica = replace(replica, fabric_gbps_per_gpu=venue.fabric_gbps_per_gpu)

@@ -1,5 +1,7 @@
 """The order in which the program is put together."""
 
+from collections.abc import Callable
+
 from planner.candidates.options import Options
 from planner.formulation import budget, cache, capacity, cost, facility, fleet, placement
 from planner.formulation.program import Program
@@ -22,11 +24,13 @@ RULES = (
 )
 
 
-def build(options: Options, selection: Selection) -> Program:
+def build(options: Options, selection: Selection, tick: Callable[[], None] = lambda: None) -> Program:
+    """`tick` is called between rules, and may raise to stop."""
     program = Program(options, selection)
     for concern in (placement, capacity, fleet, cost):
         concern.add_variables(program)
     for rule in RULES:
+        tick()
         program.require(rule)
     cost.add_objective(program)
     program.require(budget.cash_fits_budgets)  # after every cost is known

@@ -5,57 +5,106 @@ from dataclasses import dataclass
 import numpy as np
 
 from planner.candidates.options import Options
-from planner.plan.document import Baseline
+from planner.plan.document import Baseline, Baselines
+from planner.solving.highs import Request
 from planner.solving.runner import Found
+from planner.solving.scope import Scope
+from planner.solving.search import Effort, Search
 
-KINDS: dict[str, tuple[str, ...]] = {
+_KINDS: dict[str, tuple[str, ...]] = {
     "all_private": ("private",),
     "all_cloud": ("cloud-gpu", "cloud-api"),
     "all_frontier": ("frontier",),
 }
+_EFFORT = Effort(nodes=40, fleets=1, whole_routes=0, prove=False)
+_GAP = 0.02
 
 
 @dataclass(frozen=True)
-class Narrowing:
+class _Narrowing:
     """Every workload that can go to these placements must; the others are `left` free."""
 
     placements: list[tuple[str, ...]]
     left: tuple[str, ...]
 
     @classmethod
-    def to(cls, options: Options, wanted: tuple[str, ...]) -> "Narrowing | None":
+    def to(cls, options: Options, wanted: tuple[str, ...]) -> "_Narrowing | None":
         """None where no workload can move."""
         there = np.array([venue.placement in wanted for venue in options.venues], dtype=bool)
         able = set(options.routes.workload[there[options.route_venue]].tolist())
         able |= {
             each.workload for each in options.apis if options.case.catalog.apis[each.api].placement in wanted
         }
-        names, spec = [traffic.name for traffic in options.demand.traffic], options.case.spec
-        placements = [
-            wanted if index in able else spec.placements_for(traffic.card)
-            for index, traffic in enumerate(options.demand.traffic)
-        ]
-        left = tuple(name for index, name in enumerate(names) if index not in able)
-        return cls(placements, left) if able else None
+        spec, traffic = options.case.spec, list(enumerate(options.demand.traffic))
+        placements = [wanted if index in able else spec.placements_for(each.card) for index, each in traffic]
+        return (
+            cls(placements, tuple(each.name for index, each in traffic if index not in able))
+            if able
+            else None
+        )
 
     def admits(self, found: Found) -> bool:
-        catalog, design = found.audit.case.catalog, found.audit.design
+        case, design = found.audit.case, found.audit.design
         allowed = dict(zip(found.audit.demand.by_name, self.placements, strict=True))
-        return all(
-            (
-                pool.venue(found.audit.case).placement
-                if (pool := design.pool_of(sent))
-                else catalog.apis[sent.api or ""].placement
-            )
-            in allowed[sent.workload]
-            for sent in design.assignments
-        )
+        for sent in design.assignments:
+            pool = design.pool_of(sent)
+            placement = pool.venue(case).placement if pool else case.catalog.apis[sent.api or ""].placement
+            if placement not in allowed[sent.workload]:
+                return False
+        return True
 
-    def baseline(self, found: Found) -> Baseline:
-        ledger = found.audit.ledger
-        return Baseline(
-            objective=ledger.objective,
-            left=self.left,
-            by_year=tuple(ledger.by_year),
-            residual_value=ledger.residual_value,
-        )
+
+class Comparison:
+    """The baselines of a search. Each is also a plan for the whole case, so a cheaper one becomes the plan."""
+
+    def __init__(self, main: Search, wanted: bool) -> None:
+        self.main = main
+        narrowings = {name: _Narrowing.to(main.options, kinds) for name, kinds in _KINDS.items() if wanted}
+        self.narrowings = {name: narrowing for name, narrowing in narrowings.items() if narrowing}
+        self.found: dict[str, Found | None] = {}
+
+    def solve(self) -> None:
+        main = self.main
+        for name, narrowing in self.narrowings.items():
+            if main.best is None or main.clock.stopped:
+                return
+            if narrowing.admits(main.best):
+                self.found[name] = main.best
+                continue
+            scope, stage = Scope(main.options, narrowing.placements), f"Baseline {name.replace('_', '-')}"
+            search = Search(scope, max(main.gap, _GAP), main.clock, stage)
+            if rest := scope.remainder(main.best.selection):
+                search.improve(rest, Request(search.gap / 3, _EFFORT.nodes))
+            if search.best is None:
+                search.in_stages(_EFFORT)
+            self.found[name] = search.best
+            if search.objective < main.objective:
+                main.best = search.best
+
+    def baselines(self) -> tuple[Baselines, list[str]]:
+        """With a warning for each that is missing although a workload could move."""
+        baselines, warnings, plan = {}, [], self.main.best
+        for name, narrowing in self.narrowings.items():
+            if found := plan if plan and narrowing.admits(plan) else self.found.get(name):
+                ledger = found.audit.ledger
+                baselines[name] = Baseline(
+                    objective=ledger.objective,
+                    left=narrowing.left,
+                    by_year=tuple(ledger.by_year),
+                    residual_value=ledger.residual_value,
+                )
+            else:
+                why = (
+                    "the search was stopped first"
+                    if self.main.clock.stopped
+                    else "none was found within the limits"
+                )
+                warnings.append(f"There is no {name} baseline: {why}.")
+        return Baselines(**baselines), warnings
+
+    def keep_the_plan_cheapest(self) -> None:
+        """Tidying may cost a little, but never so much that a baseline beats the plan."""
+        for name, found in self.found.items():
+            plan = self.main.best
+            if found and plan and found.objective < plan.objective and not self.narrowings[name].admits(plan):
+                self.main.best = found

@@ -14,6 +14,10 @@ class Progress:
     lower_bound: float | None
 
 
+class OutOfTime(Exception):
+    """Ends work that has no result to keep."""
+
+
 class Clock:
     def __init__(self, limit_s: float, listener: Callable[[Progress], None] | None) -> None:
         self.started, self.limit_s, self.listener = time.monotonic(), limit_s, listener
@@ -28,6 +32,11 @@ class Clock:
     def stopped(self) -> bool:
         self.ran_out = self.ran_out or self.left_s <= 0
         return self.interrupted or self.ran_out
+
+    def check(self, stage: str, objective: float = inf, bound: float = 0) -> None:
+        self.tell(stage, objective, bound)
+        if self.stopped:
+            raise OutOfTime
 
     def tell(self, stage: str, objective: float = inf, bound: float = 0) -> None:
         if self.listener:

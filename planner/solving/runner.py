@@ -102,10 +102,11 @@ class Runner:
 
     def in_one_piece(self, nodes: int | None = None) -> None:
         if not self.finished:
-            program, request = (
-                build(self.options, self.scope.whole()),
-                highs.Request(self.gap, nodes, self.enough),
+            selection = self.scope.whole()
+            program = build(
+                self.options, selection, lambda: self.clock.check(self.stage, self.objective, self.bound)
             )
+            request = highs.Request(self.gap, nodes, self.enough)
             result = self.solve(program, request, from_best=True)
             self.bound = max(self.bound, result.bound)
             self.adopt(program, result, request)

@@ -29,6 +29,11 @@ class Scope:
             )
         self.routes = np.flatnonzero(allowed[options.routes.workload, options.route_venue])
 
+    @property
+    def route_years(self) -> int:
+        """The size of the whole model."""
+        return len(self.routes) * self.options.demand.years
+
     def whole(self, venues: Collection[int] | None = None) -> Selection:
         """The model itself: every pool, at these venues or at all."""
         routes = self.routes

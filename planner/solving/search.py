@@ -40,6 +40,9 @@ class Effort:
     """Whether the bound matters. If not, fewer single years are solved, and less exactly."""
 
 
+_FIRST_DESIGN = Effort(nodes=10, fleets=1, whole_routes=0, prove=False)
+
+
 @dataclass
 class _Trial:
     """A fleet's shortlist, and what single years chose from it."""
@@ -54,8 +57,8 @@ class Search(Runner):
         supports = self._survey(effort)
         if not self.finished:
             self._try_fleets(supports, effort)
-        if len(self.scope.routes) <= effort.whole_routes or self.best is None:
-            self.in_one_piece(effort.nodes if self.best else None)
+        if len(self.scope.routes) <= effort.whole_routes:
+            self.in_one_piece(effort.nodes)
 
     def _survey(self, effort: Effort) -> list[list[Way]]:
         """Raise the bound. Returns the ways that each relaxed solution used."""
@@ -71,19 +74,26 @@ class Search(Runner):
             supports = [ways_used(program)]
             self.solve(program, Request(0, linear=True))
             return [*supports, ways_used(program)]
-        bounds, supports = [], []
+        bounds, supports, programs = [], [], []
         for year in years if effort.prove else sorted({0, years[-1]}):
             program = build(self.options, replace(relaxed, year=year))
             bounds.append(self.solve(program, Request(0, linear=True)).bound)
             supports.append(ways_used(program))
-            if effort.prove and len(program.ways) <= _QUICK_YEAR:
-                branched = self.solve(program, Request(self.gap, effort.nodes // 4, for_bound=True))
-                bounds[-1] = max(bounds[-1], branched.bound)
-                supports.append(ways_used(program))
+            programs += [program] * (effort.prove and len(program.ways) <= _QUICK_YEAR)
             if bounds[-1] == inf or self.clock.stopped:
                 break
-        if len(bounds) == len(years) or bounds[-1] == inf:
+        if bounds[-1] == inf or (len(bounds) == len(years) and min(bounds) > -inf):
             self.bound = max(self.bound, inf if bounds[-1] == inf else sum(bounds))
+        if programs and self.best is None and not self.finished:
+            # Branching takes a while, so there is a design to keep before it starts.
+            self._try_fleets(supports[-1:], _FIRST_DESIGN)
+        for year, program in enumerate(programs):
+            if self.finished:
+                break
+            branched = self.solve(program, Request(self.gap, effort.nodes // 4, for_bound=True))
+            bounds[year] = max(bounds[year], branched.bound)
+            self.bound = max(self.bound, sum(bounds))
+            supports.append(ways_used(program))
         return supports
 
     def _fleets(self, supports: list[list[Way]]) -> list[frozenset[int]]:

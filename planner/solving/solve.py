@@ -1,27 +1,29 @@
 """From a case to a checked plan."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from math import inf
 from typing import Literal
 
 from planner.candidates.options import Options
 from planner.errors import InfeasibleError, InputError, TimeLimitError
 from planner.plan.compose import Proof, compose
-from planner.plan.document import Baselines, PlanDocument, StoppedBy
+from planner.plan.document import PlanDocument, StoppedBy
 from planner.schema.case import Case
-from planner.solving.baselines import KINDS, Narrowing
-from planner.solving.clock import Clock, Progress
+from planner.solving.baselines import Comparison
+from planner.solving.clock import Clock, OutOfTime, Progress
 from planner.solving.diagnosis import site_conflict, unservable_workloads
 from planner.solving.highs import Request
-from planner.solving.runner import Found
 from planner.solving.scope import Scope
 from planner.solving.search import Effort, Search
 
 DEFAULT_GAP, DEFAULT_TIME_LIMIT_S = 0.01, 600.0
-PLAN_EFFORT = Effort(nodes=100, fleets=2, whole_routes=150)
-BASELINE_EFFORT = Effort(nodes=40, fleets=1, whole_routes=0, prove=False)
-_BASELINE_GAP = 0.03
+_USUAL = Effort(nodes=100, fleets=2, whole_routes=100)
+_THOROUGH = Effort(nodes=1000, fleets=5, whole_routes=0)
+_LIGHT = Effort(nodes=100, fleets=2, whole_routes=0, prove=False)
+# The whole model takes about half a megabyte for each route and year.
+_ROUTE_YEARS_TO_FINISH_WHOLE, _ROUTE_YEARS_FOR_METHOD_FULL = 12_000, 75_000
 
 
 @dataclass(frozen=True)
@@ -47,79 +49,94 @@ def solve_case(
     case: Case, settings: Settings, listener: Callable[[Progress], None] | None = None
 ) -> PlanDocument:
     clock = Clock(settings.time_limit_s, listener)
-    clock.tell("Sizing every option")
-    options = Options.of(case)
+    try:
+        search = _search(case, settings, clock)
+    except OutOfTime:
+        raise _no_plan_in_time(clock) from None
+    comparison, optimum = Comparison(search, wanted=settings.baselines), None
+    try:
+        with suppress(OutOfTime):
+            _find(search, settings)
+            comparison.solve()
+            if settings.gap is not None and settings.method == "staged":
+                _prove(search)
+            search.tidy()
+            comparison.keep_the_plan_cheapest()
+            if case.spec.fleet and settings.baselines and search.best:
+                optimum = min(_free_optimum(case, settings, clock), search.objective)
+    except KeyboardInterrupt:
+        clock.interrupted = True
+    if search.best is None:
+        if clock.interrupted:
+            raise KeyboardInterrupt
+        if search.bound < inf and clock.stopped:
+            raise _no_plan_in_time(clock)
+        raise InfeasibleError(site_conflict(search.options, clock))
+    baselines, warnings = comparison.baselines()
+    stopped_by = _stopped_by(search, clock)
+    if clock.interrupted or clock.ran_out:
+        cause = "An interrupt" if clock.interrupted else "The time limit"
+        warnings.insert(0, f"{cause} stopped the search, so another run may give another plan.")
+    elif stopped_by == "effort" and settings.gap is not None:
+        warnings.insert(0, "The case is too large to prove to that gap. Narrow it with allow.")
+    proof = Proof(search.bound, stopped_by, baselines, tuple(warnings))
+    if hasattr(proof, "optimum_objective"):
+        proof = replace(proof, optimum_objective=optimum)
+    return compose(search.best.audit, proof)
+
+
+def _search(case: Case, settings: Settings, clock: Clock, stage: str = "Planning") -> Search:
+    options = Options.of(case, lambda: clock.check("Sizing every option"))
     if unservable := list(unservable_workloads(options)):
         raise InfeasibleError("\n".join(unservable))
-    search = Search(Scope(options), DEFAULT_GAP if settings.gap is None else settings.gap, clock, "Planning")
-    narrowings = {name: Narrowing.to(options, wanted) for name, wanted in KINDS.items() if settings.baselines}
-    others: dict[str, Found | None] = {}
-    try:
-        if settings.method == "full":
-            search.in_one_piece()
-        else:
-            search.in_stages(PLAN_EFFORT)
-        for name, narrowing in narrowings.items():
-            if narrowing and search.best and not narrowing.admits(search.best) and not clock.stopped:
-                others[name] = _baseline(search, narrowing, name)
-        if settings.gap is not None:
-            search.in_one_piece()
-        untidied = search.best
-        search.tidy()
-    except KeyboardInterrupt:
-        clock.interrupted, untidied = True, search.best
-    if search.best is None:
-        raise _no_plan(options, search, clock)
+    return Search(Scope(options), DEFAULT_GAP if settings.gap is None else settings.gap, clock, stage)
 
-    baselines, warnings = {}, []
-    for name, narrowing in narrowings.items():
-        found = [
-            each for each in (search.best, others.get(name)) if narrowing and each and narrowing.admits(each)
-        ]
-        found = found or [each for each in (untidied,) if narrowing and each and narrowing.admits(each)]
-        if narrowing and found:
-            baselines[name] = narrowing.baseline(found[0])
-        elif narrowing:
-            why = (
-                "the search was stopped first"
-                if clock.stopped
-                else "no such plan was found within the sites' limits"
+
+def _find(search: Search, settings: Settings) -> None:
+    if settings.method == "full":
+        if search.scope.route_years > _ROUTE_YEARS_FOR_METHOD_FULL:
+            raise InputError(
+                "This case is too large for --method full. Narrow it with allow, or leave the flag out."
             )
-            warnings.append(f"There is no {name} baseline: {why}.")
-    stopped_by: StoppedBy = (
-        "interrupt"
-        if clock.interrupted
-        else "gap"
-        if search.proven
-        else "time limit"
-        if clock.ran_out
-        else "effort"
-    )
-    if stopped_by in ("interrupt", "time limit"):
-        warnings.insert(0, f"The {stopped_by} stopped the search, so another run may give another plan.")
-    return compose(
-        search.best.audit, Proof(search.bound, stopped_by, Baselines(**baselines), tuple(warnings))
-    )
-
-
-def _baseline(main: Search, narrowing: Narrowing, name: str) -> Found | None:
-    """A baseline is also a plan for the whole case, so one that is cheaper becomes the plan."""
-    scope = Scope(main.options, narrowing.placements)
-    search = Search(scope, max(main.gap, _BASELINE_GAP), main.clock, f"Baseline {name.replace('_', '-')}")
-    if main.best and (rest := scope.remainder(main.best.selection)):
-        search.improve(rest, Request(search.gap / 3, BASELINE_EFFORT.nodes))
+        search.in_one_piece()
+        return
+    search.in_stages(_USUAL)
+    if search.best is None and not search.finished:
+        # Under tight limits the cheap fleets may all fail. The design that needs least room may still fit.
+        smallest = Search(Scope(search.options, soft_sites=True), search.gap, search.clock, search.stage)
+        smallest.in_stages(_LIGHT)
+        if smallest.best:
+            search.improve(
+                replace(smallest.best.selection, soft_sites=False), Request(search.gap, _USUAL.nodes)
+            )
     if search.best is None:
-        search.in_stages(BASELINE_EFFORT)
-    if search.objective < main.objective:
-        main.best = search.best
-    return search.best
+        _prove(search)
 
 
-def _no_plan(options: Options, search: Search, clock: Clock) -> BaseException:
+def _prove(search: Search) -> None:
+    if search.scope.route_years > _USUAL.whole_routes * search.options.demand.years and not search.finished:
+        search.in_stages(_THOROUGH)
+    if search.scope.route_years <= _ROUTE_YEARS_TO_FINISH_WHOLE:
+        search.in_one_piece()
+
+
+def _free_optimum(case: Case, settings: Settings, clock: Clock) -> float:
+    """The best plan if the fleet were not fixed."""
+    free = replace(case, spec=case.spec.model_copy(update={"fleet": None}))
+    search = _search(free, settings, clock, "Planning without the fixed fleet")
+    search.in_stages(_USUAL)
+    return search.objective
+
+
+def _stopped_by(search: Search, clock: Clock) -> StoppedBy:
     if clock.interrupted:
-        return KeyboardInterrupt()
-    if search.bound < inf and clock.stopped:
-        return TimeLimitError(
-            f"No plan was found in {clock.limit_s:g} s. Raise --time-limit, or narrow the case with allow."
-        )
-    return InfeasibleError(site_conflict(options, clock))
+        return "interrupt"
+    if search.proven:
+        return "gap"
+    return "time limit" if clock.ran_out else "effort"
+
+
+def _no_plan_in_time(clock: Clock) -> TimeLimitError:
+    return TimeLimitError(
+        f"No plan was found in {clock.limit_s:g} s. Raise --time-limit, or narrow the case with allow."
+    )
