@@ -11,6 +11,34 @@ rules:
     evidence: relayed
     notes: The average of surveyed sites, weighted by capacity. The plain average is 1.52.
 
+  grid-carbon-g-per-kwh:
+    name: Grams of CO2e for each kWh, US average
+    value: 369
+    source: mlco2/codecarbon:codecarbon/data/private_infra/global_energy_mix.json
+    as_of: '2023'
+    basis: published
+    evidence: direct
+
+  rack-load-kg:
+    name: Weight of equipment that one rack may hold, kg
+    value: 1000
+    source: This project's judgement
+    as_of: '2026-12-25'
+    basis: estimate
+    evidence: none
+    estimated: [value]
+    notes: The floor often allows less than the rack. Ask the site.
+
+  kg-per-rack-unit:
+    name: Weight of equipment that states none, kg for each rack unit
+    value: 19
+    source: This project's judgement
+    as_of: '2026-12-25'
+    basis: estimate
+    evidence: none
+    estimated: [value]
+    notes: That of the 2U L40S server in servers.yaml, so it is too high for switches.
+
   support-rate:
     name: Hardware support, as a share of price, each year after the warranty
     value: 0.1

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from math import ceil
 
+from planner.factory.racks import Limits
 from planner.schema.catalog import Catalog
 from planner.schema.finance import Category
 from planner.schema.hardware import Part, Server, SharedCache
@@ -66,6 +67,16 @@ def _idle_w(server: Server) -> float:
 def rack_limit_w(catalog: Catalog, site: Site) -> float:
     """A site that states no limit gets what one pair of the larger power strips feeds."""
     return site.rack_power or catalog.parts["power-strip-43kw"].capacity_kw * 1000
+
+
+def rack_limits(catalog: Catalog, site: Site) -> Limits:
+    load_kg = site.rack_load_kg or catalog.rules["rack-load-kg"].value
+    return Limits(rack_limit_w(catalog, site), catalog.parts["rack"].rack_units, load_kg)
+
+
+def carbon_g_per_kwh(catalog: Catalog, site: Site) -> float:
+    own = site.carbon_g_per_kwh
+    return catalog.rules["grid-carbon-g-per-kwh"].value if own is None else own
 
 
 def server_equipment(catalog: Catalog, server_id: str) -> Equipment:

@@ -7,8 +7,9 @@ from math import ceil
 from planner.factory import equipment as gear
 from planner.factory.design import Design
 from planner.factory.equipment import Equipment
-from planner.factory.racks import Mounted, Rack, lay_out
+from planner.factory.racks import Limits, Mounted, Rack, lay_out
 from planner.schema.case import Case
+from planner.schema.catalog import Catalog
 
 
 @dataclass(frozen=True)
@@ -50,22 +51,38 @@ def inventory(case: Case, design: Design) -> list[SiteYear]:
         parts: list[Lot] = []
         for year in range(1, case.spec.years + 1):
             parts = [lot for lot in parts if year < lot.year + life]
-            found.append(_Fitter(case, design, site, year, parts).equip())
+            found.append(
+                Fitter(case, design, site, year, _main_lots(case, design, site, year), parts).equip()
+            )
     return found
 
 
-class _Fitter:
+def mounted(catalog: Catalog, lot: Lot) -> list[Mounted]:
+    """Each unit of a lot that takes power or height in a rack."""
+    unit, entry = lot.unit, lot.unit.components[0].entry
+    stated_kg = getattr(entry, "weight_kg", None)
+    weight_kg = stated_kg or unit.rack_units * catalog.rules["kg-per-rack-unit"].value
+    name, reckoned = entry.name or lot.product, bool(weight_kg and not stated_kg)
+    thing = Mounted(lot.product, name, unit.category, unit.max_w, unit.rack_units, weight_kg, reckoned)
+    return [thing] * ceil(lot.quantity) if unit.max_w or unit.rack_units else []
+
+
+class Fitter:
     """Tops up a site's `parts` for one year."""
 
-    def __init__(self, case: Case, design: Design, site: str, year: int, parts: list[Lot]) -> None:
+    def __init__(
+        self, case: Case, design: Design, site: str, year: int, main: list[Lot], parts: list[Lot]
+    ) -> None:
         self.catalog, self.name, self.site, self.year = case.catalog, site, case.spec.sites[site], year
         self.parts, self.kit = parts, gear.supporting_equipment(case.catalog, self.site)
-        self.main = _main_lots(case, design, site, year)
+        self.main = main
         self.servers = [
             (self.catalog.servers[lot.product], lot.quantity) for lot in self.main if lot.kind == "server"
         ]
         self.caches = [lot for lot in self.main if lot.kind == "shared-cache"]
         self.nodes = int(sum(gear.standard_nodes(server) * count for server, count in self.servers))
+        self.cluster = self.nodes >= max(self.catalog.rules["cluster-nodes"].value, 2)
+        self.networked = self.nodes > 1 or bool(self.caches)
         self.spanning_links = 0
         for pool in design.pools:
             if (pool.site, pool.year) == (site, year) and (
@@ -81,9 +98,14 @@ class _Fitter:
             self.parts.append(Lot("part", item, self.kit[item], short, self.year, rule))
 
     def equip(self) -> SiteYear:
-        rules = self.catalog.rules
-        cluster = self.nodes >= max(rules["cluster-nodes"].value, 2)
-        networked = self.nodes > 1 or bool(self.caches)
+        free_ports, racks = self.support(), tuple(self._racks())
+        sizes = {"cluster": self.cluster, "partial rack": self.networked, "single system": self.nodes > 0}
+        size = next((name for name, reached in sizes.items() if reached), "empty")
+        return SiteYear(self.name, self.year, (*self.main, *self.parts), racks, self.nodes, size, free_ports)
+
+    def support(self) -> int:
+        """Add all but the racks. Returns the switch ports that are free."""
+        rules, cluster, networked = self.catalog.rules, self.cluster, self.networked
         managers = rules["cluster-management-servers"].value if cluster else int(networked)
         rule = f"1 from the second GPU server, {rules['cluster-management-servers'].value:g} in a cluster"
         self.need("management-server", managers, f"{rule}; GPU servers: {self.nodes}")
@@ -101,19 +123,7 @@ class _Fitter:
                 ceil(liquid_kw / each_kw),
                 f"{liquid_kw:g} kW liquid-cooled, {each_kw:g} kW a unit",
             )
-        racks = self._racks()
-        size = (
-            "cluster"
-            if cluster
-            else "partial rack"
-            if networked
-            else "single system"
-            if self.nodes
-            else "empty"
-        )
-        return SiteYear(
-            self.name, self.year, (*self.main, *self.parts), tuple(racks), self.nodes, size, free_ports
-        )
+        return free_ports
 
     def _network(self, networked: bool, managers: float) -> int:
         ports = max(self.catalog.parts["switch"].ports, 2)
@@ -142,16 +152,17 @@ class _Fitter:
         return int(leaves * (ports // 2 if spines else ports) - links) if networked else 0
 
     def _racks(self) -> list[Rack]:
-        whole, mounted = [], []
+        limits, whole, loose = gear.rack_limits(self.catalog, self.site), [], []
         for lot in (*self.main, *self.parts):
+            things = mounted(self.catalog, lot)
             if lot.kind == "server" and self.catalog.servers[lot.product].whole_rack:
-                whole += [Rack([Mounted(lot.product, lot.unit.max_w, lot.unit.rack_units)])] * int(
-                    lot.quantity
-                )
-            elif lot.unit.max_w or lot.unit.rack_units:
-                mounted += [Mounted(lot.product, lot.unit.max_w, lot.unit.rack_units)] * ceil(lot.quantity)
-        limit_w, height = gear.rack_limit_w(self.catalog, self.site), self.catalog.parts["rack"].rack_units
-        racks = lay_out(mounted, limit_w, height)
+                for each in things:
+                    load_kg = self.site.rack_load_kg or each.weight_kg
+                    own = Limits(self.site.rack_power or each.max_w, each.rack_units, load_kg)
+                    whole.append(Rack(own).mount(each))
+            else:
+                loose += things
+        racks, (limit_w, height, _) = lay_out(loose, limits), limits
         rule = f"{sum(rack.max_w for rack in racks) / 1000:.1f} kW and {sum(rack.rack_units for rack in racks)} U"
         self.need(
             "rack", len(racks), f"{rule} in racks of {limit_w / 1000:g} kW and {height} U, with A and B power"

@@ -1,52 +1,78 @@
-"""Puts equipment into racks, within their power and height."""
+"""Puts equipment into racks, within their power, height and load."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from math import ceil
+from typing import NamedTuple
+
+_ROUNDING = 1e-6
 
 
-@dataclass(frozen=True)
-class Mounted:
-    product: str
+class Limits(NamedTuple):
     max_w: float
     rack_units: int
+    weight_kg: float
+
+
+class Mounted(NamedTuple):
+    product: str
+    name: str
+    category: str
+    max_w: float
+    rack_units: int
+    weight_kg: float
+    weight_estimated: bool
 
 
 @dataclass
 class Rack:
+    limits: Limits
     contents: list[Mounted] = field(default_factory=list)
+    max_w: float = 0
+    rack_units: int = 0
+    weight_kg: float = 0
 
-    @property
-    def max_w(self) -> float:
-        return sum(each.max_w for each in self.contents)
+    def takes(self, thing: Mounted) -> bool:
+        return (
+            self.max_w + thing.max_w <= self.limits.max_w + _ROUNDING
+            and self.rack_units + thing.rack_units <= self.limits.rack_units
+            and self.weight_kg + thing.weight_kg <= self.limits.weight_kg + _ROUNDING
+        )
 
-    @property
-    def rack_units(self) -> int:
-        return sum(each.rack_units for each in self.contents)
+    def mount(self, thing: Mounted) -> "Rack":
+        self.contents.append(thing)
+        self.max_w += thing.max_w
+        self.rack_units += thing.rack_units
+        self.weight_kg += thing.weight_kg
+        return self
 
 
-def lay_out(things: Sequence[Mounted], rack_w: float, rack_units: int) -> list[Rack]:
+def lay_out(things: Sequence[Mounted], limits: Limits) -> list[Rack]:
     """Largest first, into as few racks as either filling them in turn or filling them evenly manages."""
-    things = sorted(things, key=lambda each: -max(each.max_w / rack_w, each.rack_units / rack_units))
-    least = max(
-        sum(each.max_w for each in things) / rack_w, sum(each.rack_units for each in things) / rack_units
-    )
-
-    def fill(racks: list[Rack], evenly: bool) -> list[Rack]:
-        room = [[rack_w + 1e-6, rack_units] for _ in racks]
-        for thing in things:
-            fitting = [at for at, (w, u) in enumerate(room) if thing.max_w <= w and thing.rack_units <= u]
-            if not fitting:
-                fitting = [len(racks)]
-                racks.append(Rack())
-                room.append([rack_w + 1e-6, rack_units])
-            at = max(fitting, key=lambda at: room[at][0]) if evenly else fitting[0]
-            racks[at].contents.append(thing)
-            room[at] = [room[at][0] - thing.max_w, room[at][1] - thing.rack_units]
-        return [rack for rack in racks if rack.contents]
-
-    in_turn = fill([], evenly=False)
-    for wanted in range(ceil(least - 1e-9), len(in_turn))[-3:]:
-        if len(even := fill([Rack() for _ in range(wanted)], evenly=True)) < len(in_turn):
+    things = sorted(things, key=lambda each: -_racks_filled([each], limits))
+    in_turn = fill([], things, limits)
+    for wanted in range(ceil(_racks_filled(things, limits) - 1e-9), len(in_turn))[-3:]:
+        if len(even := fill([Rack(limits) for _ in range(wanted)], things, limits, evenly=True)) < len(
+            in_turn
+        ):
             return even
     return in_turn
+
+
+def fill(racks: list[Rack], things: Iterable[Mounted], limits: Limits, evenly: bool = False) -> list[Rack]:
+    """Adds a rack for whatever fits in none."""
+    for thing in things:
+        fitting = (rack for rack in racks if rack.takes(thing))
+        chosen = min(fitting, key=lambda rack: rack.max_w, default=None) if evenly else next(fitting, None)
+        if chosen is None:
+            racks.append(chosen := Rack(limits))
+        chosen.mount(thing)
+    return [rack for rack in racks if rack.contents]
+
+
+def _racks_filled(things: Sequence[Mounted], limits: Limits) -> float:
+    return max(
+        sum(each.max_w for each in things) / limits.max_w,
+        sum(each.rack_units for each in things) / limits.rack_units,
+        sum(each.weight_kg for each in things) / limits.weight_kg,
+    )

@@ -4,13 +4,12 @@ They sit with the application, outside the planned sites. Equipment is charged b
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from functools import partial
 from math import ceil
 
 from planner.demand.traffic import Traffic
-from planner.schema.base import Sourced
+from planner.factory.line import Line, Price
 from planner.schema.case import Case
-from planner.schema.finance import Category
 from planner.schema.hardware import Part
 
 BYTES_PER_TEXT_TOKEN = 4
@@ -20,38 +19,27 @@ CORES_PER_SERVER = 64
 _YEAR_S = 365 * 86_400
 
 
-@dataclass(frozen=True)
-class Service:
-    category: Category
-    item: str
-    product: str
-    quantity: float
-    unit: str
-    unit_price: float
-    rule: str
-    priced_by: Sourced
-
-
-def services(case: Case, traffic: Traffic, year: int) -> Iterator[Service]:
+def services(case: Case, traffic: Traffic, year: int) -> Iterator[Line]:
     """For a year counted from 1."""
     card, finance, parts = traffic.card, case.spec.finance, case.catalog.parts
     requests = float(traffic.requests[year - 1].sum())
     if not requests:
         return
-    yearly = (1 + finance.hardware_price_change) ** (year - 1) / finance.hardware_life_years
+    line = partial(Line, year=year, finance=finance, workload=traffic.name)
 
-    def storage(what: str, stored_bytes: float, rule: str) -> Service:
-        part, rule = parts["storage"], f"{rule}, in {STORED_COPIES} copies"
-        tb = stored_bytes * STORED_COPIES / 1e12
-        return Service(
-            "storage",
-            f"Storage for {what}, for {traffic.name}",
-            "storage",
-            tb,
-            "TB-year",
-            part.price * yearly,
-            rule,
-            part,
+    def yearly(part: Part) -> Price:
+        return Price(part.price, "hardware_price_change", year - 1, 1 / finance.hardware_life_years)
+
+    def storage(what: str, stored_bytes: float, rule: str) -> Line:
+        return line(
+            category="storage",
+            item=f"Storage for {what}, for {traffic.name}",
+            product="storage",
+            quantity=stored_bytes * STORED_COPIES / 1e12,
+            unit="TB-year",
+            price=yearly(parts["storage"]),
+            rule=f"{rule}, in {STORED_COPIES} copies",
+            priced_by=parts["storage"],
         )
 
     retrieval, logging = card.pipeline.retrieval, card.pipeline.logging
@@ -69,33 +57,26 @@ def services(case: Case, traffic: Traffic, year: int) -> Iterator[Service]:
         yield storage("logs", calls * call_bytes, f"{calls:,.0f} calls kept, of {call_bytes:,.0f} bytes")
     if busy_s := _cpu_s(traffic):
         cores = ceil(float(traffic.hour_requests_per_s[year - 1].max()) * traffic.peak_factor * busy_s)
-        server, rule = (
-            parts["management-server"],
-            f"{cores} cores busy at the peak, of {CORES_PER_SERVER} a server",
-        )
-        item = f"Pipeline compute, for {traffic.name}"
-        yield Service(
-            "management",
-            item,
-            "management-server",
-            cores / CORES_PER_SERVER,
-            "server-year",
-            server.price * yearly,
-            rule,
-            server,
+        yield line(
+            category="management",
+            item=f"Pipeline compute, for {traffic.name}",
+            product="management-server",
+            quantity=cores / CORES_PER_SERVER,
+            unit="server-year",
+            price=yearly(parts["management-server"]),
+            rule=f"{cores} cores busy at the peak, of {CORES_PER_SERVER} a server",
+            priced_by=parts["management-server"],
         )
     if card.review:
-        price = card.review.cost * (1 + finance.wage_change) ** (year - 1)
-        rule, stated = f"{card.review.share:.2%} of {requests:,.0f} requests", Part(price=card.review.cost)
-        yield Service(
-            "staff",
-            f"Human review, for {traffic.name}",
-            "review",
-            requests * card.review.share,
-            "review",
-            price,
-            rule,
-            stated,
+        yield line(
+            category="staff",
+            item=f"Human review, for {traffic.name}",
+            product="review",
+            quantity=requests * card.review.share,
+            unit="review",
+            price=Price(card.review.cost, "wage_change", year - 1),
+            rule=f"{card.review.share:.2%} of {requests:,.0f} requests",
+            priced_by=Part(price=card.review.cost),
         )
 
 

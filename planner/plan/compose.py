@@ -5,25 +5,26 @@ from dataclasses import dataclass
 from typing import get_args
 
 from planner import __version__
-from planner.factory.ledger import Line
-from planner.factory.venue import Venue
+from planner.plan.accounts import finance_terms, year_rows
 from planner.plan.assumptions import assumptions
-from planner.plan.chargeback import workload_rows
-from planner.plan.document import (
-    BandRow,
-    Baselines,
-    BomRow,
-    Cost,
-    PlanDocument,
-    SiteRow,
-    StoppedBy,
-)
+from planner.plan.bom import bom_rows
+from planner.plan.break_even import break_evens
+from planner.plan.cards import demand_rows
+from planner.plan.chargeback import charge_back
+from planner.plan.document import BandRow, PlanDocument, Proposal, StoppedBy
+from planner.plan.finance_rows import Baseline, Baselines, Cost
+from planner.plan.grade import blockers
 from planner.plan.reuse import reuse_rows
-from planner.plan.service import Service
+from planner.plan.service import Service, figure
 from planner.plan.service_rows import PlacementRow
+from planner.plan.sites import rack_rows, site_rows
+from planner.plan.usage import Usage
 from planner.plan.warnings import warnings
+from planner.plan.workload_rows import DemandRow
+from planner.schema.catalog_loader import catalog_date
 from planner.schema.finance import Category
 from planner.verify.audit import Audit
+from planner.verify.fault import TOLERANCE
 
 
 @dataclass(frozen=True)
@@ -34,11 +35,20 @@ class Proof:
     stopped_by: StoppedBy
     baselines: Baselines
     warnings: tuple[str, ...] = ()
+    optimum_objective: float | None = None
+    """Where the case fixes the fleet: the objective of the best plan found without that."""
 
 
 def compose(checked: Audit, proof: Proof) -> PlanDocument:
     service, ledger = Service(checked), checked.ledger
     placements = [service.placement(sent) for sent in checked.design.assignments]
+    pools = tuple(service.pool(pool) for pool in checked.design.pools)
+    usage, finance = Usage(checked, service, pools), checked.case.spec.finance
+    (workloads, unit_costs), demand = charge_back(usage), tuple(demand_rows(usage))
+    in_the_way = blockers(checked, placements, workloads)
+    utilisation = None if usage.utilisation is None else figure(usage.utilisation)
+    # A plan with a fixed fleet is also one of the plans with a free choice.
+    optimum = None if proof.optimum_objective is None else min(proof.optimum_objective, ledger.objective)
     bound = round(min(proof.lower_bound, ledger.objective), 2)
     cost = Cost(
         objective=ledger.objective,
@@ -57,17 +67,29 @@ def compose(checked: Audit, proof: Proof) -> PlanDocument:
         stopped_by=proof.stopped_by,
         name=checked.case.spec.name,
         decision=_decision(checked, placements),
-        currency="USD",
+        currency=finance.currency,
         planner_version=__version__,
         case_digest=checked.case.digest,
+        catalog_date=catalog_date(),
+        grade="budget estimate" if in_the_way else "ready to order",
+        blockers=tuple(in_the_way),
         cost=cost,
+        finance=finance_terms(checked),
+        years=tuple(year_rows(checked)),
+        unit_costs=unit_costs,
+        utilisation=utilisation,
         baselines=proof.baselines,
+        break_evens=tuple(break_evens(finance, Baseline.of(ledger), proof.baselines, utilisation)),
+        proposal=_proposal(checked, demand, optimum),
+        optimum_objective=optimum,
+        demand=demand,
         placements=tuple(placements),
-        pools=tuple(service.pool(pool) for pool in checked.design.pools),
+        pools=pools,
         reuse=tuple(reuse_rows(checked, service)),
-        sites=tuple(_sites(checked)),
-        bom=tuple(map(_bom_row, ledger.lines)),
-        workloads=tuple(workload_rows(checked, service)),
+        sites=tuple(site_rows(checked)),
+        racks=tuple(rack_rows(checked)),
+        bom=tuple(bom_rows(checked)),
+        workloads=tuple(workloads),
         bands=tuple(
             BandRow(
                 band=band.name,
@@ -83,44 +105,24 @@ def compose(checked: Audit, proof: Proof) -> PlanDocument:
     )
 
 
-def _bom_row(line: Line) -> BomRow:
-    return BomRow(
-        year=line.year,
-        site=line.site,
-        category=line.category,
-        item=line.item,
-        quantity=line.quantity,
-        unit_price=line.unit_price,
-        total=line.total,
-        rule=line.rule,
-        price_source=line.priced_by.source,
-        price_date=line.priced_by.as_of or "not stated",
-        price_basis=line.priced_by.basis,
-        price_evidence=line.priced_by.evidence,
-        product=line.product,
-        unit=line.unit,
-        capital=line.capital,
+def _proposal(checked: Audit, demand: tuple[DemandRow, ...], optimum: float | None) -> Proposal | None:
+    spec = checked.case.spec
+    if spec.fleet is None:
+        return None
+    last_year = min(spec.fleet.through_year or spec.years, spec.years)
+    elsewhere = dict.fromkeys(
+        row.workload
+        for row in demand
+        if row.year <= last_year
+        and row.owned_share < 1 - TOLERANCE
+        and "private" in spec.placements_for(checked.demand.named(row.workload).card)
     )
-
-
-def _sites(checked: Audit) -> list[SiteRow]:
-    rows = []
-    for at in checked.ledger.sites:
-        classes = dict.fromkeys(lot.product for lot in at.lots if lot.kind == "server")
-        venues = [Venue.of(checked.case, at.site, product) for product in classes]
-        rows.append(
-            SiteRow(
-                site=at.site,
-                year=at.year,
-                peak_kw=round(at.max_w / 1000, 6),
-                racks=len(at.racks),
-                nodes=int(at.count("server")),
-                host_cache_gb=sum(checked.hardware.host_cache_gb(venue, at.year, 0) for venue in venues),
-                shared_cache_tb=checked.hardware.shared_cache(at.site, at.year)[0] / 1000,
-                size=at.size,
-            )
-        )
-    return rows
+    return Proposal(
+        through_year=last_year,
+        meets_workloads=not elsewhere,
+        served_elsewhere=tuple(elsewhere),
+        above_optimum=None if optimum is None else round(checked.ledger.objective - optimum, 2),
+    )
 
 
 def _decision(checked: Audit, placements: list[PlacementRow]) -> str:

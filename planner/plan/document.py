@@ -9,7 +9,16 @@ from pydantic import ValidationError
 from planner.decoding import read_text
 from planner.errors import InputError, Problem
 from planner.factory.design import Design
-from planner.plan.service_rows import PlacementRow, PoolRow, ReuseRow, Times
+from planner.plan.finance_rows import Baseline as Baseline
+from planner.plan.finance_rows import Baselines as Baselines
+from planner.plan.finance_rows import Blocker, BreakEven, FinanceTerms, UnitCosts, YearRow
+from planner.plan.finance_rows import BomRow as BomRow
+from planner.plan.finance_rows import Cost as Cost
+from planner.plan.service_rows import PlacementRow, PoolRow, ReuseRow
+from planner.plan.site_rows import RackRow
+from planner.plan.site_rows import SiteRow as SiteRow
+from planner.plan.workload_rows import DemandRow
+from planner.plan.workload_rows import WorkloadRow as WorkloadRow
 from planner.schema.base import Record
 
 FORMAT = 1
@@ -18,76 +27,22 @@ _MOST_BYTES = 200_000_000
 StoppedBy = Literal["gap", "effort", "time limit", "interrupt"]
 
 
-class Cost(Record):
-    objective: float
-    lower_bound: float
-    gap: float
-    cash_total: float
-    by_year: tuple[float, ...]
-    by_category: dict[str, float]
-    residual_value: float
-    """The unused life of hardware at the end, undiscounted."""
-
-
-class Baseline(Record):
-    objective: float
-    left: tuple[str, ...]
-    """Workloads that cannot go there, and stay at their best."""
-    by_year: tuple[float, ...]
-    residual_value: float
-
-
-class Baselines(Record):
-    all_private: Baseline | None = None
-    all_cloud: Baseline | None = None
-    all_frontier: Baseline | None = None
-
-
-class SiteRow(Record):
-    site: str
-    year: int
-    peak_kw: float
-    racks: int
-    nodes: int
-    host_cache_gb: float
-    shared_cache_tb: float
-    size: str
-
-
-class BomRow(Record):
-    year: int
-    site: str | None
-    category: str
-    item: str
-    quantity: float
-    unit_price: float | None
-    total: float | None
-    rule: str
-    price_source: str | None
-    price_date: str | None
-    price_basis: str | None
-    price_evidence: str | None
-    product: str
-    unit: str
-    capital: bool
-
-
-class WorkloadRow(Record):
-    workload: str
-    cost: float
-    per_million_tokens: float
-    per_million_computed_tokens: float
-    per_million_output_tokens: float
-    privacy: str
-    limits: Times
-    percentile: float
-
-
 class BandRow(Record):
     band: str
     hours_per_year: float
     working_day_hours: tuple[int, ...]
     rest_day_hours: tuple[int, ...]
+
+
+class Proposal(Record):
+    """The verdict on a fleet that the case fixes, over the years for which it is fixed."""
+
+    through_year: int
+    meets_workloads: bool
+    """Whether it serves all of every workload that may run on owned servers."""
+    served_elsewhere: tuple[str, ...]
+    """Those of them that the plan rents or calls for, in whole or in part."""
+    above_optimum: float | None
 
 
 class PlanDocument(Record):
@@ -99,12 +54,27 @@ class PlanDocument(Record):
     currency: str
     planner_version: str
     case_digest: str
+    catalog_date: str
+    grade: Literal["budget estimate", "ready to order"]
+    blockers: tuple[Blocker, ...]
+    """What stands between the two grades, largest first."""
     cost: Cost
+    finance: FinanceTerms
+    years: tuple[YearRow, ...]
+    unit_costs: UnitCosts
+    utilisation: float | None
+    """Requests served on owned GPUs, over what they could serve within the limits, day and night."""
     baselines: Baselines
+    break_evens: tuple[BreakEven, ...]
+    proposal: Proposal | None
+    optimum_objective: float | None
+    """Where the case fixes the fleet: the objective of the best plan found with a free choice."""
+    demand: tuple[DemandRow, ...]
     placements: tuple[PlacementRow, ...]
     pools: tuple[PoolRow, ...]
     reuse: tuple[ReuseRow, ...]
     sites: tuple[SiteRow, ...]
+    racks: tuple[RackRow, ...]
     bom: tuple[BomRow, ...]
     workloads: tuple[WorkloadRow, ...]
     bands: tuple[BandRow, ...]

@@ -17,6 +17,8 @@ def bom_csv(plan: PlanDocument) -> str:
 
 
 def _cell(value: object) -> object:
+    if isinstance(value, tuple):
+        return " ".join(map(str, value))
     if isinstance(value, float):
         return f"{value:.12g}"
     return spreadsheet_text(value) if isinstance(value, str) else value

@@ -15,6 +15,7 @@ from planner.schema.document import Node
 from planner.schema.faults import fault, shown
 from planner.schema.finance import MAX_YEARS, Finance
 from planner.schema.offers import Provider
+from planner.schema.quote import Quote, QuoteKey
 from planner.schema.site import Fleet, ServerName, Site
 from planner.schema.units import RATE, YEARS
 from planner.schema.words import ByName, Chosen, GpuName, Name, Several, Text, named
@@ -151,6 +152,8 @@ class Case:
     """The case as its user wrote it, which `with_settings` starts from."""
     traces: dict[str, tuple[Path, float]] = field(default_factory=dict)
     """By workload: the request log that its card was filled from, and the scale."""
+    quotes: dict[QuoteKey, Quote] = field(default_factory=dict, repr=False)
+    """The prices of `catalog` that come from the user's price lists."""
 
     @property
     def digest(self) -> str:

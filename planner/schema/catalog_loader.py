@@ -20,5 +20,13 @@ def shipped_catalog() -> Catalog:
     return Catalog.model_validate(entries | {"models": {card["id"]: card for card in cards}})
 
 
+@cache
+def catalog_date() -> str:
+    """The date of the newest shipped price."""
+    catalog = shipped_catalog()
+    priced = (catalog.servers, catalog.shared_caches, catalog.parts, catalog.cloud_gpus, catalog.apis)
+    return max(entry.as_of or "" for entries in priced for entry in entries.values())
+
+
 def _read(path: Path) -> Any:
     return yaml.load(path.read_bytes(), Loader=Loader)

@@ -28,6 +28,7 @@ _RULE_RANGES = {
     "pue": (1, 5),
     "support-rate": (0, 1),
     "spares-rate": (0, 1),
+    "rack-load-kg": (50, 1e5),
     "cluster-nodes": (1, 1e6),
     "memory-kit-gb": (1, 1e6),
     "api-output-tokens-per-s": (0.1, 1e6),

@@ -8,7 +8,7 @@ from planner.schema.base import Record
 from planner.schema.faults import fault
 from planner.schema.finance import MAX_YEARS
 from planner.schema.hardware import Cooling
-from planner.schema.units import FACTOR, GIGABYTES, POWER, YEARS, PositiveWhole, Price, Watts, Whole
+from planner.schema.units import FACTOR, GIGABYTES, NUMBER, POWER, YEARS, PositiveWhole, Price, Watts, Whole
 from planner.schema.words import Chosen, Name, OrBare, named
 
 ServerName = Annotated[Name, named("servers")]
@@ -43,6 +43,10 @@ class Site(Record):
     """Default: the catalog's price."""
     colocation_per_kw_month: Price | None = None
     """On maximum draw. Default: the catalog's price. Write 0 for a room that is already paid for."""
+    rack_load_kg: Annotated[float, NUMBER.within(50, 1e5)] | None = None
+    """Limit on the weight of the equipment in one rack. Default: the catalog's rule."""
+    carbon_g_per_kwh: Annotated[float, NUMBER.within(0, 2000)] | None = None
+    """Grams of CO2e for its electricity. Default: the catalog's rule."""
     region: Name | None = None
     """For workloads that limit their `data.regions`."""
     owned: Annotated[tuple[OwnedServers, ...], OrBare()] = ()

@@ -181,6 +181,7 @@ TOKENS = Unit(
     bare=_bare_count,
 ).within(1, 1e8)
 PRICE = Unit("price", "1.01 or $1,234.50", _followed_by(_MULTIPLES, "usd", "$"), prefixes=("$", "us$", "usd"))
+EXCHANGE_RATE = Unit("number", "0.92", {"": 1}).above(0, 1e7)
 TIME = Unit(
     "time", '"50 ms", "8 s", "5 min" or "12 h"', _TIMES, bare=_needs_unit("s", "ms"), show=_show_time
 ).above(0, 365 * 86_400)

@@ -1,0 +1,91 @@
+"""What stands between a budget estimate and an order."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from planner.factory.line import Line
+from planner.plan.bom import order_date
+from planner.plan.finance_rows import Blocker
+from planner.plan.service_rows import PlacementRow
+from planner.plan.workload_rows import WorkloadRow
+from planner.schema.catalog_loader import catalog_date
+from planner.verify.audit import Audit
+
+_OWN_BENCHMARKS = ("measured", "user's test")
+
+
+def blockers(
+    checked: Audit, placements: Sequence[PlacementRow], workloads: Sequence[WorkloadRow]
+) -> list[Blocker]:
+    """Largest first. With none, the plan is ready to order."""
+    found = [*_prices(checked), *_benchmarks(checked, placements, workloads), *_weights(checked)]
+    return sorted(found, key=lambda each: -each.amount)
+
+
+def _prices(checked: Audit) -> Iterator[Blocker]:
+    """Of what is ordered from a supplier. Wages, electricity, space, support and egress stay estimates."""
+    ordered: dict[str, list[Line]] = defaultdict(list)
+    for line in checked.ledger.lines:
+        if line.kind != "running" or line.category == "software":
+            ordered[line.product + ("" if line.price_field == "price" else f":{line.price_field}")].append(
+                line
+            )
+    for subject, lines in ordered.items():
+        first, amount = lines[0], round(sum(line.total for line in lines), 2)
+        needed = max(catalog_date(), str(order_date(checked.case, first) or ""))
+        if first.origin.basis != "quote":
+            basis = "one that the case gives" if first.origin.basis == "user" else first.origin.basis
+            basis = {"estimate": "an estimate", "street price": "a street price"}.get(basis, basis)
+            yield Blocker(
+                kind="price", subject=subject, amount=amount, action=f"Get a quote: the price is {basis}."
+            )
+        elif first.quote and first.quote.expires and first.quote.expires.isoformat() < needed:
+            action = (
+                f"Renew the quote: it ends on {first.quote.expires}, and the order is not before {needed}."
+            )
+            yield Blocker(kind="expired quote", subject=subject, amount=amount, action=action)
+
+
+def _benchmarks(
+    checked: Audit, placements: Sequence[PlacementRow], workloads: Sequence[WorkloadRow]
+) -> Iterator[Blocker]:
+    by_workload: dict[str, list[PlacementRow]] = defaultdict(list)
+    for row in placements:
+        by_workload[row.workload].append(row)
+    for workload in workloads:
+        rows, requests = (
+            by_workload[workload.workload],
+            checked.demand.named(workload.workload).requests.sum(axis=1),
+        )
+        limited = any(limit for _, limit in workload.limits)
+        unbacked = [
+            row
+            for row in rows
+            if (row.basis not in _OWN_BENCHMARKS if row.gpu else limited and row.basis == "unverified")
+        ]
+        if unbacked:
+            share = sum(row.share * requests[row.year - 1] for row in unbacked) / requests.sum()
+            tests = dict.fromkeys(f"{row.model} on {row.gpu}" if row.gpu else row.product for row in unbacked)
+            yield Blocker(
+                kind="benchmark",
+                subject=workload.workload,
+                amount=round(workload.cost * float(share), 2),
+                action=f"Benchmark {', '.join(tests)}.",
+            )
+
+
+def _weights(checked: Audit) -> Iterator[Blocker]:
+    heavy = {
+        (at.site, rack.contents[0].product): rack
+        for at in checked.ledger.sites
+        for rack in at.racks
+        if rack.weight_kg > rack.limits.weight_kg + 1e-3
+    }
+    for (site, product), rack in heavy.items():
+        amount = sum(
+            line.total for line in checked.ledger.lines if (line.site, line.product) == (site, product)
+        )
+        action = (
+            f"It weighs {rack.weight_kg:,.0f} kg, and a rack at {site} may hold {rack.limits.weight_kg:,.0f}."
+        )
+        yield Blocker(kind="weight", subject=product, amount=round(amount, 2), action=action)

@@ -1,0 +1,120 @@
+"""How much of the GPUs that are paid for does work, and how much more the owned ones could carry."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import ceil, inf
+
+from planner.demand.hours import HOURS_PER_YEAR
+from planner.factory.design import Assignment, Pool
+from planner.factory.venue import Venue
+from planner.plan.service import Service
+from planner.plan.service_rows import PoolRow
+from planner.verify.audit import Audit
+
+
+@dataclass(frozen=True)
+class Held:
+    """One workload's GPU-hours in one pool and year."""
+
+    workload: str
+    pool: Pool
+    hours: float
+    used_hours: float
+    spare_hours: float
+
+
+class Usage:
+    def __init__(self, checked: Audit, service: Service, pools: Sequence[PoolRow]) -> None:
+        self.checked, self.service = checked, service
+        self.rows = {(row.pool, row.year): row for row in pools}
+        self.sent: dict[tuple[str | None, int], list[Assignment]] = defaultdict(list)
+        for sent in checked.design.assignments:
+            self.sent[sent.pool, sent.year].append(sent)
+        self.held = [each for pool in checked.design.pools for each in self._held(pool)]
+        self.paid_hours: dict[tuple[str | None, str], float] = defaultdict(float)
+        """GPU-hours of each server class at each site, and of each rental offer."""
+        self.room: dict[tuple[str | None, str, int], float] = {}
+        """By site, server class and year: the factor by which its traffic could grow."""
+        owned: dict[tuple[Venue, int], list[Pool]] = defaultdict(list)
+        for pool in checked.design.pools:
+            if pool.site is not None:
+                owned[pool.venue(checked.case), pool.year].append(pool)
+        for (venue, year), here in owned.items():
+            factor = min(self._gpu_room(venue, year, here), self._cache_room(venue, year, here))
+            self.room[venue.site, venue.product, year] = factor
+        self._count_paid_hours()
+
+    @property
+    def utilisation(self) -> float | None:
+        """Requests served on owned GPUs, over what they could serve within the limits, day and night."""
+        paid = sum(hours for (site, _), hours in self.paid_hours.items() if site is not None)
+        return sum(each.used_hours for each in self.held if each.pool.site) / paid if paid else None
+
+    def _held(self, pool: Pool) -> Iterator[Held]:
+        demand, row = self.checked.demand, self.rows[pool.name, pool.year]
+        members = self.sent[pool.name, pool.year]
+        by_band = list(zip(pool.replicas, (band.hours for band in demand.bands), strict=True))
+        held = sum(replicas * hours for replicas, hours in by_band)
+        if not (held and row.capacity_calls_per_s):
+            return
+        spare = sum(min(row.spare_replicas, replicas) * hours for replicas, hours in by_band) / held
+        calls = sum(float(demand.named(s.workload).calls[pool.year - 1] @ s.shares) for s in members)
+        calls_per_replica_hour = 3600 * row.capacity_calls_per_s / max(row.replicas - row.spare_replicas, 1)
+        used = min(calls / calls_per_replica_hour / held, 1 - spare)
+        for sent in members:
+            hours = self.service.gpu_hours(sent, pool)
+            yield Held(sent.workload, pool, hours, hours * used, hours * spare)
+
+    def _count_paid_hours(self) -> None:
+        catalog = self.checked.case.catalog
+        for at in self.checked.ledger.sites:
+            for lot in (lot for lot in at.lots if lot.kind == "server"):
+                gpus = catalog.servers[lot.product].gpu_count * lot.quantity
+                self.paid_hours[at.site, lot.product] += gpus * HOURS_PER_YEAR
+        for rental in self.checked.design.rentals:
+            hours = float(HOURS_PER_YEAR * rental.term_years)
+            if rental.band is not None:
+                hours = self.checked.demand.bands[rental.band].hours
+            gpus = catalog.cloud_gpus[rental.offer].gpu_count * rental.quantity
+            self.paid_hours[None, rental.offer] += gpus * hours
+
+    def _gpu_room(self, venue: Venue, year: int, pools: list[Pool]) -> float:
+        """Free GPUs go to the pool that would fill first. An added replica carries as much as each one there."""
+        per_node = venue.gpus_per_node
+        rows = [row for pool in pools if (row := self.rows[pool.name, year]).peak_calls_per_s]
+
+        def taken(row: PoolRow) -> float:
+            gpus = venue.gpus_taken(row.gpus_per_replica)
+            return gpus if gpus >= per_node else per_node / (per_node // gpus)
+
+        def added(row: PoolRow, factor: float) -> int:
+            short = factor * row.peak_calls_per_s / row.capacity_calls_per_s - 1
+            return max(ceil(short * max(row.replicas - row.spare_replicas, 1) - 1e-9), 0)
+
+        gpus = self.checked.hardware.nodes(venue, year, 0) * per_node
+        free = max(gpus - sum(taken(row) * row.replicas for row in rows), 0)
+        low = min((row.capacity_calls_per_s / row.peak_calls_per_s for row in rows), default=0)
+        high = low * (1 + gpus)
+        for _ in range(50 if low else 0):
+            middle = (low + high) / 2
+            fits = sum(taken(row) * added(row, middle) for row in rows) <= free + 1e-9
+            low, high = (middle, high) if fits else (low, middle)
+        return low
+
+    def _cache_room(self, venue: Venue, year: int, pools: list[Pool]) -> float:
+        """The factor by which cached context could grow before it outgrows its tier."""
+        hardware = self.checked.hardware
+        at_site = [pool for pool in self.checked.design.pools if (pool.site, pool.year) == (venue.site, year)]
+
+        def stored_gb(among: list[Pool], tier: str) -> float:
+            uses = (self.service.cache_use(sent) for pool in among for sent in self.sent[pool.name, year])
+            return sum(use.stored_gb for use in uses if use and use.tier == tier)
+
+        room = inf
+        if host_gb := stored_gb(pools, "host"):
+            room = hardware.host_cache_gb(venue, year, 0) / host_gb
+        if stored_gb(pools, "shared"):
+            room = min(room, hardware.shared_cache(venue.site, year)[0] / stored_gb(at_site, "shared"))
+        # The audit has shown that the planned traffic fits, though the peaks added here may not coincide.
+        return max(room, 1)
