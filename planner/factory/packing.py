@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from heapq import heappop, heappush
+from math import ceil, inf
 
 _MOST_STEPS = 20_000
 
@@ -18,28 +20,47 @@ class Batch:
 
 def pack(batches: Sequence[Batch], nodes: int, gpus_per_node: int) -> list[list[str]] | None:
     """The pools on each node, or None if no packing is found."""
-    whole = [
-        [b.pool] for b in batches if b.gpus >= gpus_per_node for _ in range(b.count * b.gpus // gpus_per_node)
-    ]
+    large = [batch for batch in batches if batch.gpus >= gpus_per_node]
+    whole = [[b.pool] for b in large for _ in range(b.count * ceil(b.gpus / gpus_per_node))]
     small = [batch for batch in batches if batch.gpus < gpus_per_node]
     free = [gpus_per_node] * (nodes - len(whole))
     held: list[list[str]] = [[] for _ in free]
-    spread = sorted((b for b in small if b.most_per_node is not None), key=lambda batch: -batch.gpus)
-    loose = sorted((b for b in small if b.most_per_node is None), key=lambda batch: -batch.gpus)
-    if len(whole) > nodes or not _place([b for b in spread for _ in range(b.count)], loose, free, held):
+    small.sort(key=lambda batch: -batch.gpus)
+    loose = [b for b in small if b.most_per_node is None and b.gpus.bit_count() == 1]
+    queue = [b for b in small if b not in loose for _ in range(b.count)]
+    if len(whole) > nodes:
         return None
-    return whole + held
+    if queue and (dealt := _deal(small, len(free), gpus_per_node)) is not None:
+        return whole + dealt
+    return whole + held if _place(queue, loose, free, held) else None
+
+
+def _deal(batches: list[Batch], nodes: int, gpus_per_node: int) -> list[list[str]] | None:
+    """Each replica goes to the emptiest node that may take it. This leaves room on the most nodes."""
+    held: list[list[str]] = [[] for _ in range(nodes)]
+    taken = [0] * nodes
+    for batch in batches:
+        open_nodes = sorted((gpus, node) for node, gpus in enumerate(taken))
+        for _ in range(batch.count):
+            if not open_nodes or open_nodes[0][0] + batch.gpus > gpus_per_node:
+                return None
+            node = heappop(open_nodes)[1]
+            taken[node] += batch.gpus
+            held[node].append(batch.pool)
+            if held[node].count(batch.pool) != batch.most_per_node:
+                heappush(open_nodes, (taken[node], node))
+    return held
 
 
 def _place(queue: list[Batch], loose: list[Batch], free: list[int], held: list[list[str]]) -> bool:
-    """Search over the replicas that must be spread, fullest node first. The rest then go largest first."""
+    """Search over the replicas that must be spread or have odd sizes, fullest node first. The rest go largest first."""
     sizes = sorted({batch.gpus for batch in loose})
     needed = {size: sum(b.count * (b.gpus // size) for b in loose) for size in sizes}
 
     def choices(batch: Batch) -> list[int]:
         distinct: dict[tuple[str, ...], int] = {}
         for node in sorted(range(len(free)), key=free.__getitem__):
-            if free[node] >= batch.gpus and held[node].count(batch.pool) < (batch.most_per_node or 0):
+            if free[node] >= batch.gpus and held[node].count(batch.pool) < (batch.most_per_node or inf):
                 distinct.setdefault(tuple(held[node]), node)
         return list(distinct.values())[::-1]
 
@@ -49,7 +70,7 @@ def _place(queue: list[Batch], loose: list[Batch], free: list[int], held: list[l
 
     placed: list[int] = []
     untried = [choices(queue[0])] if queue else []
-    for _ in range(_MOST_STEPS):
+    for _ in range(_MOST_STEPS + len(queue)):
         if not untried or (len(placed) == len(queue) and rest_fits()):
             break
         if len(placed) < len(untried) and untried[-1] and rest_fits():
