@@ -64,8 +64,7 @@ def escalation_is_rare(card: Workload) -> bool:
 
 def implied_workloads(card: Workload) -> Iterator[Implied]:
     def own(models: tuple[str, ...], time_s: float | None, **changes: object) -> Workload:
-        timed = time_s is not None and card.latency.response is not None
-        latency = Latency(response=time_s, percentile=card.latency.percentile) if timed else Latency()
+        latency = Latency.model_construct(response=time_s, percentile=card.latency.percentile)
         plain = {"models": models, "capability": {}, "measured": (), "pipeline": Pipeline(), "review": None}
         plain |= {"escalation": None, "fallback": None, "success": Success(), "deployments": None}
         plain |= {"latency": card.latency if card.latency.deadline else latency}
@@ -73,11 +72,12 @@ def implied_workloads(card: Workload) -> Iterator[Implied]:
 
     def one_pass(models: tuple[str, ...], time_s: float, tokens: Tokens) -> Workload:
         simple = {"agent": Agent(), "media": Media(), "reuse": None, "calls_per_request": 1, "retries": 0}
-        return own(models, time_s, input_tokens=tokens, output_tokens=_fixed(1), **simple)
+        limit_s = time_s if card.latency.response else None
+        return own(models, limit_s, input_tokens=tokens, output_tokens=_fixed(1), **simple)
 
     inputs, outputs, retrieval = input_lengths(card), output_lengths(card), card.pipeline.retrieval
     if retrieval:
-        each_s = retrieval.time / (1 + bool(retrieval.embedding_models) + bool(retrieval.reranking_models))
+        each_s = retrieval.step_s
         if retrieval.embedding_models:
             yield Implied(
                 "embedding", one_pass(retrieval.embedding_models, each_s, _fixed(retrieval.query_tokens)), 1

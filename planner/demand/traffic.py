@@ -11,7 +11,7 @@ from planner.demand import stages
 from planner.demand.hours import SLOT_HOURS_PER_YEAR, Band, cut_into_bands, day_shares, levelled
 from planner.demand.lengths import Lengths
 from planner.schema.case import CaseSpec
-from planner.schema.workload import Latency, Workload
+from planner.schema.workload import Workload
 
 NOMINAL_FIRST_TOKEN_S, NOMINAL_PER_TOKEN_S = 1.0, 0.03
 LONGEST_BATCH_RUN_S = 1800.0
@@ -73,9 +73,11 @@ class Traffic:
     def limits(self) -> Limits:
         card, outside_s = self.card, self.outside_s
         latency, miss_share = card.latency, 1 - card.latency.percentile / 100
-        if card.escalation and latency.response and stages.escalation_is_rare(card):
+        # Escalated requests count as late. Limits on calls alone are none the harder for that.
+        calls_alone = not latency.response and (latency.first_token or latency.per_token)
+        if card.escalation and stages.escalation_is_rare(card) and not calls_alone:
             miss_share -= card.escalation.share
-        response_s = batch_run_s(latency.deadline) if latency.deadline else latency.response
+        response_s = latency.deadline - _batch_wait_s(card) if latency.deadline else latency.response
         return Limits(
             max((latency.first_token or inf) - outside_s["first_token"], _NO_TIME_S),
             latency.per_token or inf,
@@ -187,12 +189,15 @@ def nominal_response_s(card: Workload) -> float:
 
 
 def batch_run_s(deadline_s: float) -> float:
-    """The part of a deadline that is kept for running a request. It may wait for the rest."""
+    """The part of a deadline that is kept for a request's model calls."""
     return min(deadline_s / 2, LONGEST_BATCH_RUN_S)
 
 
-def _batch_wait_s(latency: Latency) -> float:
-    return latency.deadline - batch_run_s(latency.deadline) if latency.deadline else 0.0
+def _batch_wait_s(card: Workload) -> float:
+    """What the calls, tools and other stages leave of a deadline."""
+    if not (deadline_s := card.latency.deadline):
+        return 0.0
+    return max(deadline_s - batch_run_s(deadline_s) - sum(stages.stage_times_s(card).values()), 0.0)
 
 
 def _slot_requests_per_s(card: Workload, idle_hours: Flags) -> Floats:
@@ -208,7 +213,7 @@ def _slot_requests_per_s(card: Workload, idle_hours: Flags) -> Floats:
         per_day = per_s * 3600 / shares.max()
     if card.latency.deadline:
         preferred = idle_hours if card.idle_hours else np.ones(24, dtype=bool)
-        shares = levelled(shares, _batch_wait_s(card.latency) / 3600, preferred)
+        shares = levelled(shares, _batch_wait_s(card) / 3600, preferred)
     day = shares * per_day / card.success.rate / 3600
     return np.concatenate([day, np.zeros(24) if card.hours == "office" else day])
 
@@ -231,5 +236,5 @@ def _traffic(name: str, card: Workload, slot_rates: Floats, bands: tuple[Band, .
         requests=np.outer(growth, [slot_rates[each] @ SLOT_HOURS_PER_YEAR[each] * 3600 for each in slots]),
         hour_requests_per_s=np.outer(growth, [slot_rates[each].max() for each in slots]),
         # Work that may wait spreads the busiest minute over that wait.
-        peak_factor=1 + (card.peak_factor - 1) * 60 / (60 + _batch_wait_s(card.latency)),
+        peak_factor=1 + (card.peak_factor - 1) * 60 / (60 + _batch_wait_s(card)),
     )

@@ -4,9 +4,11 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from math import inf, isfinite
 
+from planner.demand.stages import escalation_is_rare
 from planner.demand.traffic import Traffic
 from planner.factory.design import Assignment, Pool
 from planner.plan.service_rows import CacheUse, PlacementRow, PoolRow, Times
+from planner.schema.card import IMPLIED_STAGES
 from planner.serving import api as apis
 from planner.verify.audit import Audit
 from planner.verify.loads import Seat
@@ -115,6 +117,24 @@ class Service:
             stored_gb=figure(max((each.stored_gb for each in served), default=0)),
         )
 
+    def _stages_s(self, traffic: Traffic, year: int) -> dict[str, float]:
+        """The times that the case gives them. With no response limit, a stage's model may take longer."""
+        stages, retrieval = traffic.stages_s, traffic.card.pipeline.retrieval
+        names = {f"{traffic.name}/{stage}": stage for stage in IMPLIED_STAGES}
+        if not names.keys() & self.checked.demand.by_name.keys():
+            return stages
+        taken_s = defaultdict[str, float](float)
+        for sent in self.checked.design.assignments:
+            if sent.year == year and (stage := names.get(sent.workload)):
+                taken_s[stage] = max(taken_s[stage], self.placement(sent).latency.response or 0)
+        if retrieval:
+            step_s = retrieval.step_s
+            stages["retrieval"] += sum(max(taken_s[each] - step_s, 0) for each in ("embedding", "reranking"))
+        for stage in ("guardrails", *(() if escalation_is_rare(traffic.card) else ("escalation",))):
+            if taken_s[stage] > stages.get(stage, 0):
+                stages[stage] = taken_s[stage]
+        return stages
+
     def placement(self, sent: Assignment) -> PlacementRow:
         traffic, pool = self.checked.demand.named(sent.workload), self.checked.design.pool_of(sent)
         requests, served = traffic.requests[sent.year - 1], self.by_assignment[sent]
@@ -140,15 +160,15 @@ class Service:
                 for name in Times.model_fields
             }
 
+        stages = self._stages_s(traffic, sent.year)
+        outside_s = traffic.outside_s | {"response": sum(stages.values())}
+
         def times(power: int) -> Times:
-            seconds = {
-                n: s * (1 + errors.get(n, 0)) ** power + traffic.outside_s[n] for n, s in model_s.items()
-            }
+            seconds = {n: s * (1 + errors.get(n, 0)) ** power + outside_s[n] for n, s in model_s.items()}
             return Times.model_validate(
                 {name: figure(s) if isfinite(s) else None for name, s in seconds.items()}
             )
 
-        stages = traffic.stages_s | {"model": model_s["response"]}
         return PlacementRow(
             workload=sent.workload,
             year=sent.year,
@@ -159,7 +179,9 @@ class Service:
             latency=times(0),
             latency_low=times(-1) if errors else None,
             latency_high=times(1) if errors else None,
-            stages={name: figure(seconds) for name, seconds in stages.items() if isfinite(seconds)},
+            stages={
+                n: figure(s) for n, s in (stages | {"model": model_s["response"]}).items() if isfinite(s)
+            },
             basis=basis,
             site=pool.site if pool else None,
             product=pool.product if pool else sent.api or "",

@@ -31,7 +31,7 @@ class PlacementRow(Record):
     latency_high: Times | None
     """With the low end, the range in which four measurements in five fell."""
     stages: dict[str, float]
-    """The response time, stage by stage. Those other than `model` are the times that the case gives them."""
+    """The response time, stage by stage. A stage has the time that the case gives it, or its model's if more."""
     basis: str
     """What the latency rests on."""
     site: str | None

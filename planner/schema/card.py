@@ -54,6 +54,11 @@ class Retrieval(Record):
     candidates: PositiveWhole = 20
     """Passages that the reranker scores."""
 
+    @property
+    def step_s(self) -> float:
+        """The time of each of search, embedding and reranking."""
+        return self.time / (1 + bool(self.embedding_models) + bool(self.reranking_models))
+
 
 class Logging(Record):
     """A record of every call's input and output."""

@@ -18,7 +18,8 @@ from pydantic_core import CoreSchema, PydanticCustomError
 
 from planner.schema.base import Record
 from planner.schema.card import Agent, Data, Escalation, Fallback, Media, Pipeline, Review, Success
-from planner.schema.faults import fault, shown
+from planner.schema.catalog_loader import shipped_catalog
+from planner.schema.faults import fault, folded, shown
 from planner.schema.finance import MAX_YEARS
 from planner.schema.units import (
     COUNT,
@@ -289,7 +290,7 @@ class Workload(Record):
     input_tokens: Length
     """The mean length of one call's input, or `{mean, p95, max}`."""
     output_tokens: Length
-    """The mean length of one call's output, or `{mean, p95, max}`."""
+    """The mean length of one call's output, or `{mean, p95, max}`. Not for shipped embedders and rerankers."""
     latency: Latency = Latency()
     """Absent: the work only has to get done."""
     privacy: Annotated[Name, named("privacy")]
@@ -335,6 +336,18 @@ class Workload(Record):
     def key_faults(cls, keys: Collection[str]) -> Iterator[PydanticCustomError]:
         if "models" not in keys and "capability" not in keys:
             yield _no_model()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _one_pass_needs_no_output(cls, data: Any) -> Any:
+        """A vector or a score takes one pass over the input, as a first token does."""
+        given = {folded(str(key)): each for key, each in data.items()} if isinstance(data, dict) else {}
+        if "output_tokens" in given or not (models := given.get("models")):
+            return data
+        one_pass = {folded(name) for name, card in shipped_catalog().models.items() if card.role != "llm"}
+        names = models if isinstance(models, list | tuple) else str(models).split(",")
+        fixed = {"output_tokens": {"mean": 1, "p95": 1}}
+        return data | fixed if all(folded(str(name).strip()) in one_pass for name in names) else data
 
     @model_validator(mode="after")
     def _some_model_may_serve(self) -> Self:

@@ -28,11 +28,12 @@ def is_batch(api: Api, traffic: Traffic) -> bool:
 
 
 def charges(api: Api, traffic: Traffic) -> list[Charge]:
-    """The cheaper of the bills with and without the provider's prompt cache."""
+    """The cheapest bill: with no prompt cache, with only the shared prefix in it, or with all input written."""
     bills = [_bill(api, traffic, hit_share=0, new_price=api.input_per_mtok)]
     if traffic.card.reuse and api.cache_read_per_mtok is not None:
         found = 1 - exp(-api.cache_retention_s / traffic.card.reuse.interval) if api.cache_retention_s else 1
         write = api.input_per_mtok if api.cache_write_per_mtok is None else api.cache_write_per_mtok
+        bills.append(_bill(api, traffic, traffic.hit_rate(0), api.input_per_mtok))
         bills.append(_bill(api, traffic, traffic.hit_rate(found), write))
     return min(bills, key=price_per_call)
 

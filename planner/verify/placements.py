@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from planner.demand.traffic import Demand, Traffic
-from planner.factory.design import Assignment, Design
+from planner.factory.design import Assignment, Design, Pool
 from planner.schema.case import Case
 from planner.serving import api as apis
+from planner.serving.sizing import measurements
 from planner.verify.fault import TOLERANCE
 
 
@@ -37,6 +38,17 @@ def _model(case: Case, design: Design, sent: Assignment) -> str:
     return pool.layout.model if pool else case.catalog.apis[sent.api or ""].model
 
 
+def _choice_faults(case: Case, traffic: Traffic, pool: Pool) -> Iterator[str]:
+    layout, allow, model = pool.layout, case.spec.allow, case.catalog.models[pool.layout.model]
+    if traffic.card.models is None and not (model.role == "llm" and model.commercial_use):
+        yield f'"{layout.model}" may serve only a workload that names it.'
+    if (layout.model, pool.venue(case).gpu) in measurements(case, traffic):
+        return
+    # A GPU without units for a precision may run the weights at a wider one.
+    if layout.weights not in (*allow.weights, model.native_weights, "bf16") or layout.kv not in allow.kv:
+        yield f"the case does not allow {layout.weights} weights with a {layout.kv} cache."
+
+
 def _target_faults(case: Case, design: Design, traffic: Traffic, sent: Assignment) -> Iterator[str]:
     catalog, card, pool = case.catalog, traffic.card, design.pool_of(sent)
     model = _model(case, design, sent)
@@ -53,6 +65,7 @@ def _target_faults(case: Case, design: Design, traffic: Traffic, sent: Assignmen
             (each.pool, each.year) == (sent.pool, sent.year) and each.workload != sent.workload
             for each in design.assignments
         )
+        yield from _choice_faults(case, traffic, pool)
         if card.isolated and (others or sent.cache_tier == "shared"):
             yield "it is isolated, and shares a pool or a cache."
     else:
