@@ -2,7 +2,7 @@
 
 from planner.charts.across_years import Series, line_chart, stacked_bars
 from planner.charts.by_row import Bar, Swing, horizontal_bars, tornado
-from planner.charts.page import STYLESHEET, page, table, templates
+from planner.charts.page import STYLESHEET, page, table, templates, with_note
 
 __all__ = [
     "STYLESHEET",
@@ -16,4 +16,5 @@ __all__ = [
     "table",
     "templates",
     "tornado",
+    "with_note",
 ]

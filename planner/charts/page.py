@@ -10,6 +10,7 @@ from planner.charts.svg import element
 from planner.text import printable
 
 STYLESHEET = resources.files(__package__).joinpath("style.css").read_text(encoding="utf-8")
+MOST_ROWS = 250
 
 _PAGE = Markup("""<!DOCTYPE html>
 <html lang="en">
@@ -41,7 +42,8 @@ def table(
     numbers: Collection[int] = (),
     total: Sequence[str] = (),
 ) -> Markup:
-    """The columns in `numbers`, counted from 0, are set to the right."""
+    """The columns in `numbers`, counted from 0, are set to the right. A long table is cut, and says so."""
+    rows = list(rows)
 
     def line(cells: Sequence[str], name: str = "td", look: str | None = None) -> Markup:
         made = (
@@ -49,9 +51,19 @@ def table(
         )
         return element("tr", *made, class_=look)
 
-    body = [*map(line, rows), *([line(total, look="total")] if total else [])]
+    body = [*map(line, rows[:MOST_ROWS])]
+    if len(rows) > MOST_ROWS:
+        rest = f"{len(rows) - MOST_ROWS:,} more rows are in the JSON output."
+        body.append(element("tr", element("td", rest, colspan=len(head), class_="muted")))
+    if total:
+        body.append(line(total, look="total"))
     whole = element("table", element("thead", line(head, "th")), element("tbody", *body))
     return element("div", whole, class_="scroll")
+
+
+def with_note(text: str, note: str) -> str:
+    """For a table's cell: the note goes below the text, in smaller type."""
+    return element("span", text, element("small", note)) if note else text
 
 
 def templates(package: str) -> jinja2.Environment:

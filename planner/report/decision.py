@@ -1,0 +1,154 @@
+"""The report's first page: what to order and when, the alternatives, and the main risks."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from markupsafe import Markup
+
+from planner.charts import table, with_note
+from planner.plan.document import PlanDocument
+from planner.plan.finance_rows import BomRow, BreakEven
+from planner.report import labels
+from planner.report.figures import money, year_spans
+
+# So few that the first page stays one page.
+_MOST_ORDERS, _MOST_CONTRACTS, _MOST_RISKS = 5, 4, 6
+_NAMED_CATEGORIES = ("servers", "memory", "cache")
+_NOTABLE_GAP, _NOTABLE_GROWTH = 0.02, 1.25
+
+
+def commitments(plan: PlanDocument) -> Markup:
+    """Orders, then contracts, then the cost of running them. The rows add up to the plan's cash."""
+    orders: dict[int, list[BomRow]] = defaultdict(list)
+    contracts: dict[str, list[BomRow]] = defaultdict(list)
+    leases: list[BomRow] = []
+    running: list[BomRow] = []
+    for line in plan.bom:
+        if line.capital:
+            orders[line.year].append(line)
+        elif line.kind in ("rental", "api"):
+            contracts[line.product].append(line)
+        elif line.total is not None:
+            (leases if line.kind == "lease" else running).append(line)
+    by_year, by_cost = list(orders.values()), sorted(contracts.values(), key=lambda lines: -_cash(lines))
+    kinds = ", ".join(dict.fromkeys(_lower(labels.CATEGORIES[line.category]) for line in running))
+    rows = [
+        *((_order(plan, lines), lines) for lines in by_year[:_MOST_ORDERS]),
+        ("Later orders", [line for lines in by_year[_MOST_ORDERS:] for line in lines]),
+        ("Later lease payments", leases),
+        *((_contract(plan, lines), lines) for lines in by_cost[:_MOST_CONTRACTS]),
+        ("Other rentals and APIs", [line for lines in by_cost[_MOST_CONTRACTS:] for line in lines]),
+        (with_note("Running costs", kinds[:1].upper() + kinds[1:]), running),
+    ]
+    cells = [[_when(lines), what, money(_cash(lines), plan.currency)] for what, lines in rows if lines]
+    return table(
+        ["When", "What", "Cash"], cells, {2}, ["", "Total", money(plan.cost.cash_total, plan.currency)]
+    )
+
+
+def _cash(lines: list[BomRow]) -> float:
+    return sum(line.total or 0 for line in lines)
+
+
+def _lower(name: str) -> str:
+    return name if name[:2].isupper() else name[0].lower() + name[1:]
+
+
+def _when(lines: list[BomRow]) -> str:
+    years = {line.year for line in lines}
+    return f"Year{'s' * (len(years) > 1)}\N{NO-BREAK SPACE}{year_spans(years)}"
+
+
+def _order(plan: PlanDocument, lines: list[BomRow]) -> str:
+    counts: dict[tuple[str, str, str | None], float] = defaultdict(float)
+    for line in lines:
+        if line.category in _NAMED_CATEGORIES:
+            counts[line.item, line.unit, line.site] += line.quantity
+    several_sites = len({site.site for site in plan.sites}) > 1
+    named = [
+        f"{count:,.0f} {'of' if unit == 'each' else f'{unit} of'} {item}" + f" at {site}" * several_sites
+        for (item, unit, site), count in counts.items()
+    ]
+    rest = dict.fromkeys(line.category for line in lines if line.category not in _NAMED_CATEGORIES)
+    others = ", ".join("racks" if each == "facility" else _lower(labels.CATEGORIES[each]) for each in rest)
+    notes = [f"With {others}."] if named and others else []
+    if dates := [line.order_date for line in lines if line.order_date]:
+        notes.append(f"Order by {min(dates)}.")
+    verb = "Lease" if plan.finance.lease_years else "Buy"
+    return with_note(f"{verb} {labels.some_of(named) or others}", " ".join(notes))
+
+
+def _contract(plan: PlanDocument, lines: list[BomRow]) -> str:
+    product = lines[0].product
+    users = list(dict.fromkeys(r.workload for r in plan.placements if (r.product, r.site) == (product, None)))
+    if lines[0].kind == "api":
+        return with_note(f"Call {product}", f"Paid by the token, for {labels.some_of(users)}.")
+    terms = sorted({each.term_years for each in plan.design.rentals if each.offer == product})
+    words = " and ".join(f"on {years}-year terms" if years else "on demand" for years in terms)
+    return with_note(f"Rent {product} {words}", f"For {labels.some_of(users)}." if users else "")
+
+
+def alternatives(plan: PlanDocument) -> Markup:
+    evens = {each.baseline: each for each in plan.break_evens}
+    rows = [["This plan", money(plan.cost.objective, plan.currency), "", "", ""]]
+    for key, name in labels.BASELINES.items():
+        other, even = labels.baselines(plan).get(key), evens.get(key)
+        if other is None:
+            rows.append([with_note(name, "No workload can go there"), "-", "", "", ""])
+            continue
+        first = [with_note(name, labels.left_behind(other)), money(other.objective, plan.currency)]
+        if other.by_year == plan.cost.by_year:
+            rows.append([*first, "the same", "", ""])
+        else:
+            extra = money(other.objective - plan.cost.objective, plan.currency)
+            rows.append([*first, extra, *((_payback(even), _volume(even)) if even else ("", ""))])
+    head = ["Option", "Present value", "Above this plan", "This plan has spent less", "This plan is cheaper"]
+    return table(head, rows, {1, 2})
+
+
+def _payback(even: BreakEven) -> str:
+    if even.months is None:
+        return "never, in cash"
+    return (
+        f"after {even.months:.0f} months"
+        if even.months >= 1.5
+        else "after a month"
+        if even.months
+        else "from the start"
+    )
+
+
+def _volume(even: BreakEven) -> str:
+    if even.volume is None:
+        return {"always": "at any demand", "never": "never", "same": "at no demand: they cost the same"}[
+            even.cheaper
+        ]
+    use = f"Owned GPUs {even.utilisation:.0%} used" if even.utilisation else ""
+    return with_note(f"{even.cheaper} {even.volume:.0%} of planned demand", use)
+
+
+def risks(plan: PlanDocument) -> list[str]:
+    found = [*_own_risks(plan), *plan.warnings]
+    if len(found) > _MOST_RISKS:
+        found[_MOST_RISKS - 1 :] = [
+            f"{len(found) - _MOST_RISKS + 1} more are listed under Warnings, at the end."
+        ]
+    return found
+
+
+def _own_risks(plan: PlanDocument) -> Iterator[str]:
+    cost = plan.cost
+    if cost.gap >= _NOTABLE_GAP:
+        saving = money(cost.objective - cost.lower_bound, plan.currency)
+        yield f"A cheaper plan may exist. It could save at most {saving} ({cost.gap:.1%}) at present value."
+    tokens: dict[int, float] = defaultdict(float)
+    for row in plan.demand:
+        tokens[row.year] += row.input_tokens + row.output_tokens
+    first, last = min(tokens), max(tokens)
+    if tokens[last] >= _NOTABLE_GROWTH * tokens[first] > 0:
+        later = any(each.year > first for each in plan.design.purchases)
+        advice = " Confirm that before each later order." * later
+        growth = tokens[last] / tokens[first]
+        yield f"Demand in year {last} is taken to be {growth:.1f} times that of year {first}.{advice}"
+    if unpriced := list(dict.fromkeys(_lower(line.item) for line in plan.bom if line.kind == "unpriced")):
+        yield f"Not priced, and in no total: {labels.some_of(unpriced)}."

@@ -1,0 +1,29 @@
+"""`report.html`: one offline file that prints well."""
+
+from functools import partial
+
+from markupsafe import Markup
+
+from planner.charts import page, templates
+from planner.plan.document import PlanDocument
+from planner.report import charts, decision, elevation, labels, money_tables, service_tables
+from planner.report.figures import money
+
+
+def report_html(plan: PlanDocument) -> str:
+    body = (
+        templates("planner.report")
+        .get_template("report.html")
+        .render(
+            plan=plan,
+            money=partial(money, currency=plan.currency),
+            unit_money=partial(money_tables.unit_money, plan=plan),
+            labels=labels,
+            charts=charts,
+            decision=decision,
+            elevation=elevation,
+            accounts=money_tables,
+            service=service_tables,
+        )
+    )
+    return page(labels.title(plan), Markup(body))

@@ -1,0 +1,118 @@
+"""What the report, the workbook and the request for quotation call things."""
+
+from collections.abc import Sequence
+
+from planner.plan.document import PlanDocument
+from planner.plan.finance_rows import Baseline
+from planner.plan.service_rows import Times
+from planner.report.figures import duration, money
+
+CATEGORIES = {
+    "servers": "GPU servers",
+    "memory": "Server memory",
+    "cache": "Shared cache",
+    "storage": "Storage",
+    "network": "Network",
+    "management": "Management servers",
+    "facility": "Racks and space",
+    "energy": "Electricity",
+    "software": "Platform software",
+    "support": "Spares and support",
+    "staff": "Staff",
+    "cloud-gpu": "Rented GPUs",
+    "cloud-api": "Hosted open models",
+    "frontier": "Frontier APIs",
+    "egress": "Data transfer",
+}
+PLACEMENTS = {
+    "private": "Owned GPUs",
+    "cloud-gpu": "Rented GPUs",
+    "cloud-api": "Hosted open model",
+    "frontier": "Frontier API",
+}
+BASELINES = {"all_private": "All owned", "all_cloud": "All rented or hosted", "all_frontier": "All frontier"}
+TIERS = {
+    "gpu": "GPU memory",
+    "host": "Server memory",
+    "shared": "Shared cache",
+    "provider": "Provider's cache",
+}
+TIMES = {"first_token": "first token", "per_token": "per token", "response": "response"}
+RATES = {
+    "discount_rate": "Discount rate",
+    "api_price_change": "Change in API prices",
+    "rental_price_change": "Change in rental prices",
+    "hardware_price_change": "Change in hardware prices",
+    "electricity_price_change": "Change in electricity prices",
+    "wage_change": "Change in wages",
+}
+NO_PRICE = {"included": "included", "unpriced": "not priced"}
+CHARGES = ("Its own bills", "Capacity used", "Idle capacity", "Spare capacity")
+UNIT_COSTS = {
+    "per_request": "A request",
+    "per_million_tokens": "A million tokens",
+    "per_million_computed_tokens": "A million computed",
+    "per_million_output_tokens": "A million output",
+}
+
+
+def title(plan: PlanDocument) -> str:
+    return plan.name or "AI factory plan"
+
+
+def years(plan: PlanDocument) -> range:
+    return range(1, len(plan.cost.by_year) + 1)
+
+
+def year_names(plan: PlanDocument) -> list[str]:
+    return [f"Year {year}" for year in years(plan)]
+
+
+def baselines(plan: PlanDocument) -> dict[str, Baseline]:
+    """By key, without those to which no workload can move."""
+    return {key: found for key in BASELINES if (found := getattr(plan.baselines, key))}
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def quantity(amount: float) -> str:
+    """Whole when it is large, and to three figures when it is small."""
+    return (
+        f"{amount:,.0f}" if abs(amount) >= 99.95 else f"{float(f'{amount:.3g}'):.10f}".rstrip("0").rstrip(".")
+    )
+
+
+def stated_times(times: Times) -> dict[str, float]:
+    return {name: seconds for name in TIMES if (seconds := getattr(times, name)) is not None}
+
+
+def time_limits(limits: Times) -> str:
+    return ", ".join(f"{TIMES[name]} {duration(seconds)}" for name, seconds in stated_times(limits).items())
+
+
+def size(amount_bytes: float) -> str:
+    unit, per = next((u, n) for u, n in (("PB", 1e15), ("TB", 1e12), ("GB", 0)) if amount_bytes >= n)
+    return f"{quantity(amount_bytes / (per or 1e9))} {unit}"
+
+
+def some_of(names: Sequence[str], most: int = 3) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
+
+
+def left_behind(baseline: Baseline) -> str:
+    return f"Except {some_of(baseline.left, 2)}, which cannot move" if baseline.left else ""
+
+
+def provenance(plan: PlanDocument) -> dict[str, str]:
+    cost = plan.cost
+    bound, gap = (
+        money(each, plan.currency) for each in (cost.lower_bound, cost.objective - cost.lower_bound)
+    )
+    return {
+        "Input hash": plan.case_digest,
+        "Catalog date": plan.catalog_date,
+        "Planner version": plan.planner_version,
+        "Gap": f"{cost.gap:.1%} ({gap}): no plan for this case costs less than {bound} at present value.",
+    }

@@ -1,0 +1,202 @@
+"""The report's tables on how workloads are served, and the arithmetic behind the count of servers."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from markupsafe import Markup
+
+from planner.charts import table, with_note
+from planner.plan.document import PlanDocument
+from planner.plan.service_rows import PlacementRow, PoolRow, ReuseRow
+from planner.report import labels
+from planner.report.figures import duration, money, year_spans
+from planner.report.labels import quantity
+
+
+def span_of(values: Iterable[float]) -> str:
+    shares = sorted(values)
+    return " to ".join(dict.fromkeys(f"{share:.0%}" for share in (shares[0], shares[-1])))
+
+
+def placements(plan: PlanDocument) -> Markup:
+    same: dict[tuple[str, str, str | None], list[PlacementRow]] = defaultdict(list)
+    for row in plan.placements:
+        same[row.workload, row.product, row.pool].append(row)
+    rows = [
+        [
+            workload,
+            year_spans(row.year for row in alike),
+            labels.PLACEMENTS[alike[0].placement],
+            alike[0].model.rpartition("/")[2],
+            f"{product}, {pool}" if pool else product.partition("/")[0],
+            span_of(row.share for row in alike),
+            ", ".join(dict.fromkeys(row.basis for row in alike)),
+        ]
+        for (workload, product, pool), alike in same.items()
+    ]
+    return table(["Workload", "Years", "Placement", "Model", "Runs on", "Share", "Speed is"], rows, {5})
+
+
+def reuse(plan: PlanDocument) -> Markup:
+    same: dict[tuple[str, str], list[ReuseRow]] = defaultdict(list)
+    for row in plan.reuse:
+        same[row.workload, row.tier].append(row)
+    rows = []
+    for (workload, tier), alike in same.items():
+        stored_gb = max(row.stored_gb or 0 for row in alike)
+        saved = [row.cash_saved for row in alike if row.cash_saved is not None]
+        rows.append(
+            [
+                workload,
+                labels.TIERS[tier],
+                year_spans(row.year for row in alike),
+                span_of(row.hit_rate for row in alike),
+                labels.size(stored_gb * 1e9) if stored_gb else "-",
+                duration(max(row.restore_s or 0 for row in alike) or None),
+                money(sum(saved), plan.currency) if len(saved) == len(alike) else "needed for the limits",
+            ]
+        )
+    head = ["Workload", "Tier", "Years", "Input not recomputed", "Most kept", "Restore", "Cash saved"]
+    return table(head, rows, {3, 4, 5, 6})
+
+
+def pools(plan: PlanDocument) -> Markup:
+    names: dict[str, list[PoolRow]] = defaultdict(list)
+    for pool in sorted(plan.pools, key=lambda pool: (len(pool.pool), pool.pool, pool.year)):
+        names[pool.pool].append(pool)
+    rows = []
+    for name, yearly in names.items():
+        for pool in yearly:
+            working = pool.replicas - pool.spare_replicas
+            setup = f"{pool.product}, {pool.layout}, {pool.weights} weights, {pool.kv} cache"
+            rows.append(
+                [
+                    with_note(f"{name}: {pool.model.rpartition('/')[2]}", setup) if pool is yearly[0] else "",
+                    str(pool.year),
+                    quantity(pool.peak_calls_per_s),
+                    quantity(pool.capacity_calls_per_s / working) if working else "-",
+                    f"{working * pool.peak_calls_per_s / pool.capacity_calls_per_s:,.2f}"
+                    if pool.capacity_calls_per_s
+                    else "-",
+                    f"{working:,} + {pool.spare_replicas}",
+                    f"{pool.replicas:,} x {pool.gpus_per_replica} = {pool.replicas * pool.gpus_per_replica:,}",
+                    f"{quantity(pool.capacity_low)} to {quantity(pool.capacity_high)}",
+                ]
+            )
+    head = [
+        "Pool",
+        "Year",
+        "Peak calls a second",
+        "Each replica carries",
+        "Replicas filled",
+        "Planned + spare",
+    ]
+    return table([*head, "GPUs", "Range of the pool's capacity"], rows, range(1, 8))
+
+
+def servers(plan: PlanDocument) -> Markup:
+    """From the pools' GPUs to whole servers and rented instances."""
+    gpus: dict[tuple[str | None, str, int], list[int]] = defaultdict(list)
+    for pool in plan.pools:
+        gpus[pool.site, pool.product, pool.year].append(pool.replicas * pool.gpus_per_replica)
+    filled: dict[tuple[str | None, str, int], int] = defaultdict(int)
+    for packing in plan.design.packings:
+        key = (packing.site, packing.product, packing.year)
+        filled[key] = max(filled[key], sum(map(bool, packing.nodes)))
+    rows = []
+    for (site, product, year), counts in sorted(
+        gpus.items(), key=lambda pair: (pair[0][0] is None, pair[0][1:])
+    ):
+        orders = (
+            p
+            for p in plan.design.purchases
+            if (p.kind, p.site, p.product, p.year) == ("server", site, product, year)
+        )
+        added = f"{' + '.join(map(str, counts))} = " if 1 < len(counts) <= 12 else ""
+        bought = "-" if site is None else str(sum(each.quantity for each in orders))
+        where = "rented" if site is None else f"at {site}"
+        rows.append(
+            [
+                f"{product}, {where}",
+                str(year),
+                f"{added}{sum(counts):,}",
+                str(filled[site, product, year]),
+                bought,
+            ]
+        )
+    return table(
+        ["Server", "Year", "GPUs of its pools", "Servers that hold them", "Bought that year"],
+        rows,
+        range(1, 5),
+    )
+
+
+def demand(plan: PlanDocument) -> Markup:
+    """Each workload in its first year, and its peak again in its last."""
+    first, last = (
+        {row.workload: row for row in reversed(plan.demand)},
+        {row.workload: row for row in plan.demand},
+    )
+    rows = [
+        [
+            with_note(row.workload, row.card.demand),
+            f"{row.card.input_tokens.mean:,.0f} / {row.card.output_tokens.mean:,.0f}",
+            quantity(first[row.workload].calls / first[row.workload].requests),
+            quantity(first[row.workload].peak_calls_per_s),
+            quantity(last[row.workload].peak_calls_per_s),
+            labels.some_of(list(dict.fromkeys(p.pool for p in plan.pools if row.workload in p.workloads)))
+            or "-",
+        ]
+        for row in plan.workloads
+    ]
+    head = [
+        "Workload",
+        "Tokens in / out",
+        "Calls a request",
+        "Peak calls a second, first year",
+        "Last year",
+        "Pools",
+    ]
+    return table(head, rows, range(1, 5))
+
+
+def sites(plan: PlanDocument) -> Markup:
+    rows = []
+    for site in (site for site in plan.sites if site.racks or site.nodes):
+        room, limit = (
+            site.growth,
+            "" if site.power_limit_kw is None else f" of {quantity(site.power_limit_kw)}",
+        )
+        more = (room.before_switch, room.before_rack, room.before_power_limit) if room else ()
+        rows.append(
+            [
+                f"{site.site}: {site.size}",
+                *(f"{each:,}" for each in (site.year, site.nodes, site.gpus, site.racks)),
+                f"{site.peak_kw:,.1f}{limit}",
+                quantity(site.energy_kwh / 1000),
+                quantity(site.carbon_tonnes),
+                " / ".join("no limit" if count is None else str(count) for count in more),
+            ]
+        )
+    head = ["Site", "Year", "Servers", "GPUs", "Racks", "Peak kW", "MWh", "Tonnes CO2e", "Room to grow"]
+    return table(head, rows, range(1, 9))
+
+
+def carried(plan: PlanDocument) -> Markup:
+    """What a fixed fleet could carry, in the years for which it is fixed."""
+    rows = [
+        [
+            row.workload,
+            str(row.year),
+            f"{row.owned_share:.0%}",
+            f"{row.carried:.0%}",
+            quantity(row.users_carried or 0) if row.users else "-",
+        ]
+        for row in plan.demand
+        if plan.proposal and row.year <= plan.proposal.through_year
+    ]
+    return table(
+        ["Workload", "Year", "Served on the fleet", "Could carry, of its demand", "Users it could carry"],
+        rows,
+        range(1, 5),
+    )
