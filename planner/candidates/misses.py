@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from planner.arrays import Ints
-from planner.candidates.models import latency_faults
+from planner.candidates.models import card_key, latency_faults
 from planner.candidates.rejections import Rejection
 from planner.candidates.routes import RouteFinder
 from planner.serving.calls import calls_on
@@ -13,8 +13,6 @@ from planner.serving.pool import Members
 from planner.serving.reuse import CACHE_SETTINGS
 
 _BEST_CACHE = max((each for each in CACHE_SETTINGS if each.tier == "host"), key=lambda each: each.intervals)
-# A limit has to leave room for a little load.
-_ROOM = 1.02
 
 
 def nearest_misses(finder: RouteFinder, models: Sequence[str], candidates: Ints) -> Iterator[Rejection]:
@@ -24,9 +22,7 @@ def nearest_misses(finder: RouteFinder, models: Sequence[str], candidates: Ints)
         fleet, ones = slots.fleet.take(slots.fleet_row[tried]), np.ones(len(tried))
         calls = calls_on(fleet, slots.links[tried], traffic, _BEST_CACHE)
         idle = Members(fleet, calls, np.arange(len(tried)), ones * 1e-4, ones)
-        times = {
-            name: s * finder.sizing.slowdown * _ROOM for name, s in idle.latencies_s(idle.pressure()).items()
-        }
+        times = {name: s * finder.sizing.slowdown for name, s in idle.latencies_s(idle.pressure()).items()}
         shortfall = np.max(
             [times[name] / limit_s for name, limit_s in traffic.limits.by_name().items()], axis=0
         )
@@ -35,9 +31,9 @@ def nearest_misses(finder: RouteFinder, models: Sequence[str], candidates: Ints)
                 del unexplained[model]
                 gpu = finder.venues[slots.venue[tried[row]]].gpu
                 subject = f"{model} on {slots.replica[tried[row]].gpus} x {gpu}"
-                yield from latency_faults(
-                    traffic, subject, {name: float(s[row]) for name, s in times.items()}
-                )
+                faults = latency_faults(traffic, subject, {name: float(s[row]) for name, s in times.items()})
+                key, why = f"{card_key(traffic)}.latency", "it meets the limits only with no load"
+                yield from faults or [Rejection(subject, key, why, shortfall=1)]
     longest = f"a call of {finder.traffic.context_tokens:,.0f} tokens"
     for model in unexplained:
         yield Rejection(model, "allow", f"no server or instance open to it holds its weights and {longest}")

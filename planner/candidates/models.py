@@ -41,7 +41,7 @@ def api_options(case: Case, workload: int, traffic: Traffic, rejections: list[Re
             continue
         if not traffic.card.data.may_go(api.region, api.provider):
             rejections.append(
-                Rejection(api_id, f"{_where(traffic)}.data", "its provider or region is not permitted")
+                Rejection(api_id, f"{card_key(traffic)}.data", "its provider or region is not permitted")
             )
             continue
         card, seen = case.catalog.models.get(api.model), traffic.seen_from(None, api.provider)
@@ -56,14 +56,15 @@ def api_options(case: Case, workload: int, traffic: Traffic, rejections: list[Re
     return list(cheapest.values())
 
 
-def _where(traffic: Traffic) -> str:
+def card_key(traffic: Traffic) -> str:
+    """Where the case holds the card that this traffic comes from."""
     return f"workloads.{traffic.parent or traffic.name}"
 
 
 def _model_faults(
     traffic: Traffic, subject: str, scores: Mapping[str, float], context_tokens: int
 ) -> Iterator[Rejection]:
-    where = _where(traffic)
+    where = card_key(traffic)
     for scale, least in traffic.card.capability.items():
         key, score = f"{where}.capability.{scale}", scores.get(scale)
         if score is None:
@@ -96,15 +97,15 @@ def latency_faults(traffic: Traffic, subject: str, latency_s: Mapping[str, float
         if latency_s[name] > limit_s * (1 + 1e-9):
             taken_s = latency_s[name] + traffic.outside_s[name]
             key, needed_s = ("deadline", 2 * taken_s) if traffic.card.latency.deadline else (name, taken_s)
-            why = f"its {name.replace('_', ' ')} takes {_rounded_up(taken_s)} at best"
+            why = f"its {name.replace('_', ' ')} takes about {_rounded_up(taken_s)} with no load"
             if traffic.parent is not None:
                 faults.append(
-                    Rejection(subject, f"{_where(traffic)}, the time of its stage", why, None, shortfall)
+                    Rejection(subject, f"{card_key(traffic)}, the time of its stage", why, None, shortfall)
                 )
             else:
                 faults.append(
                     Rejection(
-                        subject, f"{_where(traffic)}.latency.{key}", why, _rounded_up(needed_s), shortfall
+                        subject, f"{card_key(traffic)}.latency.{key}", why, _rounded_up(needed_s), shortfall
                     )
                 )
     return faults

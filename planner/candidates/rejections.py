@@ -1,5 +1,6 @@
 """Why something cannot serve a workload."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 
@@ -11,6 +12,17 @@ class Rejection:
     """The key of the case that rules it out."""
     reason: str
     needed: str | None = None
-    """The value of that key at which it would pass."""
+    """The value of that key at which it would pass this one test."""
     shortfall: float = float("inf")
     """What it needs over what it is allowed, to find the nearest miss."""
+
+    def __str__(self) -> str:
+        return f"{self.key}: the nearest is {self.subject}; {self.reason}."
+
+
+def nearest(rejections: Iterable[Rejection]) -> list[Rejection]:
+    """One for each key. Limits are tested in turn, so a miss on a later one came nearer, and is listed first."""
+    by_key: dict[str, Rejection] = {}
+    for rejection in sorted(rejections, key=lambda each: each.shortfall):
+        by_key.setdefault(rejection.key, rejection)
+    return sorted(by_key.values(), key=lambda each: (".latency" not in each.key, ".capability." in each.key))

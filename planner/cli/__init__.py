@@ -25,6 +25,9 @@ COMMANDS = {
     "calibrate": "Fit the performance model to your benchmarks.",
     "trace": "Turn a request log into a workload card.",
     "sweep": "Show cost against any key of a case.",
+    "explain": "Say what each limit costs, and why not something else.",
+    "sensitivity": "Show what a wrong input costs, and where the decision flips.",
+    "diff": "Compare two saved plans.",
 }
 
 

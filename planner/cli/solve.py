@@ -9,6 +9,7 @@ import click
 from planner.cli import INTERRUPTED
 from planner.cli.options import echo_json, gap_option, json_option, set_option, time_limit_option, warn
 from planner.cli.progress import ProgressLine
+from planner.cli.study import diagnosis_as_data
 from planner.files import check_folder
 from planner.text import printable
 
@@ -43,10 +44,11 @@ def command(
         check_folder(out)
 
     from planner.report.terminal import render
-    from planner.solving.solve import Settings, solve_case
+    from planner.solving.solve import Settings
+    from planner.studies.planning import plan_case
 
-    with ProgressLine() as progress:
-        plan = solve_case(case, Settings(gap, time_limit, method), progress)
+    with diagnosis_as_data(as_json), ProgressLine() as progress:
+        plan = plan_case(case, Settings(gap, time_limit, method), progress)
     if as_json:
         echo_json(plan.model_dump(mode="json"))
     else:

@@ -5,12 +5,13 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
+from pydantic import BaseModel
 
 from planner.cli import INTERRUPTED
-from planner.cli.options import gap_option, json_option, set_option, time_limit_option, warn
+from planner.cli.options import echo_json, gap_option, json_option, set_option, time_limit_option, warn
 from planner.errors import PlannerError
 from planner.files import write_atomically
 from planner.text import printable
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from planner.schema.case import Case
     from planner.studies.runner import Runner
 
+Result = TypeVar("Result", bound=BaseModel)
 _LOG_EVERY_S, _BAR_WIDTH = 10.0, 30
 
 
@@ -50,14 +52,15 @@ def load(case_file: Path, settings: tuple[str, ...]) -> "Case":
 
 
 @contextmanager
-def running(time_limit: float, gap: float | None, **where: Any) -> Iterator["Runner"]:
+def running(as_json: bool, time_limit: float, gap: float | None, **where: Any) -> Iterator["Runner"]:
     """Report the results inside the block: an interrupted or failed study exits after it."""
     from planner.solving.solve import Settings
     from planner.studies.runner import Runner
     from planner.studies.saved import Saved, default_folder
 
     saved = Saved(default_folder())
-    with Runner(Settings(gap, time_limit), saved=saved, listener=ProgressBar(), **where) as runner:
+    runner = Runner(Settings(gap, time_limit), saved=saved, listener=ProgressBar(), **where)
+    with diagnosis_as_data(as_json), runner:
         yield runner
     if runner.resumed:
         click.echo(f"Resumed: {runner.resumed} of the solves came from an earlier run.", err=True)
@@ -69,9 +72,31 @@ def running(time_limit: float, gap: float | None, **where: Any) -> Iterator["Run
         raise PlannerError(f"{len(runner.failures)} of the solves failed. {runner.failures[0]}\n{resume}")
 
 
-def write(folder: Path, contents: Mapping[str, str]) -> None:
-    write_atomically({folder / name: text for name, text in contents.items()})
-    click.echo(printable(f"Wrote {', '.join(contents)} to {folder}"), err=True)
+@contextmanager
+def diagnosis_as_data(as_json: bool) -> Iterator[None]:
+    """An impossible case still exits with its message."""
+    from planner.studies.remedies import DiagnosedError
+
+    try:
+        yield
+    except DiagnosedError as error:
+        if as_json:
+            echo_json(error.diagnosis.model_dump(mode="json"))
+        raise
+
+
+def show(result: Result, render: Callable[[Result], str], as_json: bool) -> None:
+    if as_json:
+        echo_json(result.model_dump(mode="json"))
+    else:
+        click.echo(render(result))
+
+
+def write(folder: Path, stem: str, result: BaseModel, by_suffix: Mapping[str, str]) -> None:
+    texts = {"json": result.model_dump_json(indent=2) + "\n", **by_suffix}
+    files = {folder / f"{stem}.{suffix}": text for suffix, text in texts.items()}
+    write_atomically(files)
+    click.echo(printable(f"Wrote {', '.join(file.name for file in files)} to {folder}"), err=True)
 
 
 class ProgressBar:

@@ -5,8 +5,7 @@ from typing import Any
 
 import click
 
-from planner.cli.options import echo_json
-from planner.cli.study import load, running, study_options, write
+from planner.cli.study import load, running, show, study_options, write
 from planner.files import check_folder
 
 
@@ -42,15 +41,8 @@ def command(
     from planner.studies import sweep_report as report
     from planner.studies.sweep import sweep
 
-    with running(**how) as runner:
+    with running(as_json, **how) as runner:
         result = sweep(case, grid, runner)
-        if as_json:
-            echo_json(result.model_dump(mode="json"))
-        else:
-            click.echo(report.render(result))
+        show(result, report.render, as_json)
         if out is not None:
-            files = {
-                "sweep.json": result.model_dump_json(indent=2) + "\n",
-                "sweep.csv": report.as_csv(result),
-            }
-            write(out, files | {"sweep.html": report.as_html(result)})
+            write(out, "sweep", result, {"csv": report.as_csv(result), "html": report.as_html(result)})

@@ -47,8 +47,9 @@ class Outcome(Record):
         return Design.model_validate_json(self.design_json)
 
     @property
-    def cost(self) -> str:
-        return self.status if self.objective is None else money(self.objective, self.currency)
+    def searched(self) -> bool:
+        """Whether it has a plan, or may have one that its solve had no time to find."""
+        return self.objective is not None or self.status == "time limit"
 
     def plan(self, case: Case) -> PlanDocument:
         stopped_by: Literal["gap", "effort"] = "gap" if self.status == "optimal" else "effort"
@@ -56,7 +57,7 @@ class Outcome(Record):
 
     def or_carried(self, case: Case, other: "Outcome", gap: float | None) -> "Outcome":
         """The other's design, if it holds for this case and costs less here."""
-        if other.objective is None or other.design_json == self.design_json:
+        if not self.searched or other.objective is None or other.design_json == self.design_json:
             return self
         if self.objective is not None and self.objective == self.lower_bound:
             return self
@@ -79,7 +80,7 @@ def attempt(case: Case, settings: Settings) -> Outcome:
     try:
         plan = solve_case(case, settings)
     except InfeasibleError as error:
-        return Outcome(status="infeasible", summary=" ".join(str(error).split()))
+        return Outcome(status="infeasible", summary=str(error))
     except TimeLimitError as error:
         return Outcome(status="time limit", summary=str(error))
     except Exception as error:

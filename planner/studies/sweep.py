@@ -83,7 +83,7 @@ def _carry(case: Case, grid: Grid, outcomes: list[Outcome], gap: float | None) -
 def _worth_trying(line: Sequence[Outcome], at: int) -> Iterator[Outcome]:
     """The neighbours' plans, and those whose cost lies between this point's bound and its own cost."""
     own = line[at]
-    if own.status in ("infeasible", "failed", "not run"):
+    if not own.searched:
         return
     for place, other in enumerate(line):
         if other.objective is not None and other.design_json != own.design_json:

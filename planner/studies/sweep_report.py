@@ -25,15 +25,24 @@ def render(sweep: Sweep) -> str:
 
 
 def _marked(sweep: Sweep) -> Iterator[tuple[str, Point]]:
-    """The first plan, each change of design, and each point without a plan."""
-    worth = (each for each in sweep.points if (each.changes or not each.step) and each.status != "not run")
+    """The first plan, each change of design, and each new reason for having no plan."""
+    worth = [
+        point
+        for before, point in zip((None, *sweep.points), sweep.points, strict=False)
+        if point.changes
+        or not (
+            point.step
+            or point.status == "not run"
+            or (before and point.objective is None and before.summary == point.summary)
+        )
+    ]
     return ((f"[{number}]", point) for number, point in enumerate(worth, 1))
 
 
 def _notes(point: Point) -> list[str]:
     doubt = point.changes and point.step and not point.step.proven
     aside = ["The two designs cost the same to within the solves' gaps."] if doubt else []
-    return [point.summary, *map(str, point.changes), *aside]
+    return [*map(str.strip, point.summary.splitlines()), *map(str, point.changes), *aside]
 
 
 def _table(sweep: Sweep) -> list[list[str]]:

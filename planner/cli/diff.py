@@ -1,0 +1,28 @@
+"""`planner diff`."""
+
+from pathlib import Path
+
+import click
+
+from planner.cli.options import echo_json, json_option, warn
+
+
+@click.command("diff")
+@click.argument("before", type=click.Path(path_type=Path))
+@click.argument("after", type=click.Path(path_type=Path))
+@json_option
+def command(before: Path, after: Path, as_json: bool) -> None:
+    """Show what changed between two saved plans, and what that did to cost.
+
+    Each is a plan.json, or the folder that holds one.
+    """
+    from planner.plan.document import read_plan
+    from planner.studies.diff import diff, render
+
+    result = diff(*(read_plan(each / "plan.json" if each.is_dir() else each) for each in (before, after)))
+    if as_json:
+        echo_json(result.model_dump(mode="json"))
+    else:
+        click.echo(render(result))
+    for text in result.warnings:
+        warn(text)

@@ -1,0 +1,129 @@
+"""What changed between two plans, and what that did to cost."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from typing import Literal
+
+from planner.errors import InputError
+from planner.plan.document import PlanDocument
+from planner.report.figures import money
+from planner.report.terminal import columns
+from planner.schema.base import Record
+from planner.studies.outcome import Difference, Outcome
+from planner.studies.outline import Change, changes
+from planner.text import printable
+
+_MOST_ITEMS_SHOWN = 10
+
+
+class Moved(Record):
+    """An amount of undiscounted cash that differs."""
+
+    name: str
+    before: float
+    after: float
+    change: float
+
+
+class Diff(Record):
+    format: Literal[1] = 1
+    same_case: bool
+    currency: str
+    before: float
+    after: float
+    objective: Difference
+    cash_total: Moved
+    changes: tuple[Change, ...]
+    by_year: tuple[Moved, ...]
+    by_category: tuple[Moved, ...]
+    by_workload: tuple[Moved, ...]
+    by_item: tuple[Moved, ...]
+    """Each of these four adds up to the change in `cash_total`."""
+    warnings: tuple[str, ...]
+
+
+def diff(before: PlanDocument, after: PlanDocument) -> Diff:
+    if before.currency != after.currency:
+        raise InputError(
+            f"One plan is in {before.currency} and the other in {after.currency}. Solve both in one currency."
+        )
+
+    def moved(amounts: Callable[[PlanDocument], Iterable[tuple[str, float]]]) -> list[Moved]:
+        sums: dict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])
+        for side, plan in enumerate((before, after)):
+            for name, amount in amounts(plan):
+                sums[name][side] += amount
+        rows = (_moved(name, *pair) for name, pair in sums.items())
+        return [row for row in rows if row.change]
+
+    def largest_first(rows: list[Moved]) -> tuple[Moved, ...]:
+        return tuple(sorted(rows, key=lambda row: -abs(row.change)))
+
+    first, second = Outcome.of(before), Outcome.of(after)
+    objective = Difference.between(first, second)
+    assert objective is not None
+    spans = [len(plan.cost.by_year) for plan in (before, after)]
+    unlike = f"The plans cover {spans[0]} and {spans[1]} years, so their costs do not compare."
+    return Diff(
+        same_case=before.case_digest == after.case_digest,
+        currency=after.currency,
+        before=before.cost.objective,
+        after=after.cost.objective,
+        objective=objective,
+        cash_total=_moved("All cash", before.cost.cash_total, after.cost.cash_total),
+        changes=changes(first.outline | _loads(before), second.outline | _loads(after)),
+        by_year=tuple(
+            moved(lambda plan: ((f"Year {y}", cash) for y, cash in enumerate(plan.cost.by_year, 1)))
+        ),
+        by_category=largest_first(moved(lambda plan: plan.cost.by_category.items())),
+        by_workload=largest_first(moved(lambda plan: ((row.workload, row.cost) for row in plan.workloads))),
+        by_item=largest_first(moved(lambda plan: ((row.item, row.total or 0) for row in plan.bom))),
+        warnings=(unlike,) * (spans[0] != spans[1]),
+    )
+
+
+def _moved(name: str, before: float, after: float) -> Moved:
+    return Moved(name=name, before=round(before, 2), after=round(after, 2), change=round(after - before, 2))
+
+
+def _loads(plan: PlanDocument) -> dict[str, str]:
+    """The sites' peaks, and how divided workloads are shared out."""
+    found = {}
+    for site in dict.fromkeys(row.site for row in plan.sites if row.peak_kw):
+        years = [row for row in plan.sites if row.site == site]
+        kw, racks = max(row.peak_kw for row in years), max(row.racks for row in years)
+        found[f"Site {site} at most"] = f"{kw:.1f} kW in {racks} rack{'s' * (racks != 1)}"
+    for row in plan.placements:
+        if row.share < 0.995:
+            found[f"Share of {row.workload} on {row.product} in year {row.year}"] = f"{row.share:.0%}"
+    return found
+
+
+def render(result: Diff) -> str:
+    return "\n".join(_lines(result))
+
+
+def _lines(result: Diff) -> Iterator[str]:
+    before, after = (money(each, result.currency) for each in (result.before, result.after))
+    yield f"Present value: {before} before, {after} after: {result.objective.words(result.currency)}."
+    yield "The plans are for the same case." if result.same_case else "The plans are for cases that differ."
+    yield "\nChanges to the design:" if result.changes else "The design is the same."
+    yield from (printable(f"  {change}") for change in result.changes)
+    rest = result.by_item[_MOST_ITEMS_SHOWN:]
+    others = (
+        [_moved(f"{len(rest)} more", sum(r.before for r in rest), sum(r.after for r in rest))] if rest else []
+    )
+    tables = {
+        "Cash by year": [*result.by_year, result.cash_total] if result.by_year else [],
+        "By category": result.by_category,
+        "By workload": result.by_workload,
+        "By item": [*result.by_item[:_MOST_ITEMS_SHOWN], *others],
+    }
+    for title, moves in tables.items():
+        if moves:
+            rows = [
+                [row.name, *(money(n, result.currency) for n in (row.before, row.after, row.change))]
+                for row in moves
+            ]
+            yield ""
+            yield from columns([[title, "Before", "After", "Change"], *rows])

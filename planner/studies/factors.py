@@ -1,0 +1,122 @@
+"""The uncertain inputs that a sensitivity study moves."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+
+from planner.schema.base import Record
+from planner.schema.case import Case
+from planner.serving.sizing import Sizing
+from planner.studies.keys import as_value, path, percent, scaled_demand
+
+_DEMAND_STEP, _PRICE_STEP, _POINTS_STEP = 1.25, 1.25, 0.1
+_LEAST_GROWTH, _MOST_REUSE, _MOST_MARGIN = -0.9, 0.99, 5
+
+
+@dataclass(frozen=True)
+class Factor:
+    """At step 0 it is as the case has it. The tornado shows steps -1 and 1."""
+
+    name: str
+    settings: Callable[[float], list[str]]
+    label: Callable[[float], str]
+    reach: float
+    """The most steps, either way, over which a flip is sought."""
+
+
+def factors(case: Case) -> Iterator[Factor]:
+    """Those that can matter to this case."""
+    catalog, cards = case.catalog, case.spec.workloads.values()
+    placements = {each for card in cards for each in case.spec.placements_for(card)}
+    yield Factor(
+        "demand", lambda step: list(scaled_demand(case, _DEMAND_STEP**step)), _times(_DEMAND_STEP), 20
+    )
+    if case.spec.years > 1:
+        yield Factor("growth", lambda step: list(_growth(case, step)), _points, 5)
+    if "private" in placements:
+        hardware: dict[str, Mapping[str, Record]] = {
+            "servers": catalog.servers,
+            "shared_caches": catalog.shared_caches,
+        }
+        yield _prices(
+            "server prices", hardware | {"parts": {"server-memory": catalog.parts["server-memory"]}}
+        )
+        yield Factor("electricity price", lambda step: list(_electricity(case, step)), _times(_PRICE_STEP), 6)
+    if "cloud-gpu" in placements:
+        yield _prices("rental prices", {"cloud_gpus": catalog.cloud_gpus})
+    if placements & {"cloud-api", "frontier"}:
+        yield _prices("API prices", {"apis": catalog.apis})
+    if any(card.reuse and card.reuse.share for card in cards):
+        yield Factor("hit rate", lambda step: list(_reuse(case, step)), _points, 10)
+    if placements & {"private", "cloud-gpu"}:
+        yield _speed(case)
+
+
+def _times(factor: float) -> Callable[[float], str]:
+    return lambda step: f"x {factor**step:.3g}"
+
+
+def _points(step: float) -> str:
+    return f"{step * _POINTS_STEP * 100:+.3g} points"
+
+
+def _growth(case: Case, step: float) -> Iterator[str]:
+    for name, card in case.spec.workloads.items():
+        rates = card.growth if isinstance(card.growth, tuple) else (card.growth,)
+        moved = [percent(max(rate + step * _POINTS_STEP, _LEAST_GROWTH)) for rate in rates]
+        yield f"{path('workloads', name)}.growth={as_value(moved) if len(moved) > 1 else moved[0]}"
+
+
+def _reuse(case: Case, step: float) -> Iterator[str]:
+    for name, card in case.spec.workloads.items():
+        if (reuse := card.reuse) and reuse.share:
+            most = max(min(1 - (reuse.cold or 0), _MOST_REUSE), reuse.share)
+            share = min(max(reuse.share + step * _POINTS_STEP, 0), most)
+            # A card that takes its reuse from a log has no such key to change, so all of it is written.
+            whole = reuse.model_dump(exclude_none=True) | {
+                "share": percent(share),
+                "interval": f"{reuse.interval} s",
+            }
+            yield f"{path('workloads', name)}.reuse={as_value(whole)}"
+
+
+def _prices(name: str, kinds: Mapping[str, Mapping[str, Record]]) -> Factor:
+    def settings(step: float) -> list[str]:
+        found = []
+        for kind, entries in kinds.items():
+            for entry_id, entry in entries.items():
+                for key, price in entry:
+                    if isinstance(price, float) and (
+                        key.startswith("price") or key.endswith(("_per_hour", "_per_mtok"))
+                    ):
+                        found.append(
+                            f"{path('catalog', kind, entry_id, key)}={price * _PRICE_STEP**step:.9e}"
+                        )
+        return found
+
+    return Factor(name, settings, _times(_PRICE_STEP), 6)
+
+
+def _electricity(case: Case, step: float) -> Iterator[str]:
+    for name, site in case.spec.sites.items():
+        now = (
+            case.catalog.parts["electricity"].price
+            if site.electricity_per_kwh is None
+            else site.electricity_per_kwh
+        )
+        yield f"{path('sites', name)}.electricity_per_kwh={now * _PRICE_STEP**step:.9e}"
+
+
+def _speed(case: Case) -> Factor:
+    """One step is the performance model's measured error."""
+    sizing = Sizing.of(case)
+
+    def margin(step: float) -> float:
+        slowdown = sizing.slowdown * (1 + sizing.calibration.default_safety_margin) ** step
+        return float(min(max(slowdown - 1, 0), _MOST_MARGIN))
+
+    return Factor(
+        "performance error",
+        lambda step: [f"safety_margin={percent(margin(step))}"],
+        lambda step: f"{margin(step):.0%} slower",
+        4,
+    )

@@ -1,0 +1,286 @@
+"""For a case that has no plan: the smallest changes that give it one. Each is proven by solving it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from math import inf
+from shlex import quote
+from typing import Literal
+
+from planner.candidates.options import Options
+from planner.errors import InfeasibleError, InputError, TimeLimitError
+from planner.plan.document import PlanDocument
+from planner.report.figures import money
+from planner.schema.base import Record
+from planner.schema.case import Case
+from planner.schema.loader import with_settings
+from planner.solving.clock import Clock
+from planner.solving.diagnosis import excesses, unservable
+from planner.solving.solve import Settings, solve_case
+from planner.studies.keys import path
+from planner.studies.limits import Limit, kilowatts, limits
+
+Loosening = dict[Limit, int]
+"""How far each limit is loosened, as an index into its `looser`."""
+Test = Callable[[Loosening], bool]
+
+_MOST_SUGGESTIONS, _FEW_WORKLOADS, _SHORT_LADDER = 6, 3, 3
+_ANY_PLAN_GAP, _LONGEST_S = 0.99, 120
+
+
+class Edit(Record):
+    key: str
+    now: str
+    value: str
+
+
+class Suggestion(Record):
+    """All its edits are needed together."""
+
+    edits: tuple[Edit, ...]
+    settings: tuple[str, ...]
+    """The edits, as `--set` takes them."""
+    objective: float
+    """Of a plan that was found with them. The best may cost less."""
+    currency: str
+
+
+class Diagnosis(Record):
+    format: Literal[1] = 1
+    status: Literal["infeasible"] = "infeasible"
+    reason: str
+    conflicts: tuple[str, ...]
+    """The keys that the suggestions change."""
+    suggestions: tuple[Suggestion, ...]
+    complete: bool
+    """False if time ran out, so that there may be other or smaller changes."""
+
+    def __str__(self) -> str:
+        lines = [self.reason]
+        if self.suggestions:
+            lines.append("Any one of these lines gives a plan:")
+        else:
+            lines.append("No loosening of its limits was found that gives a plan.")
+        for each in self.suggestions:
+            flags = " ".join(f"--set {quote(setting)}" for setting in each.settings)
+            was = ", ".join(edit.now for edit in each.edits)
+            lines.append(f"  {flags}  (now {was}; a plan for {money(each.objective, each.currency)})")
+        if not self.complete:
+            lines.append("The search for changes was stopped early, so there may be smaller ones.")
+        return "\n".join(lines)
+
+
+class DiagnosedError(InfeasibleError):
+    """No plan can meet the case. `diagnosis` holds the changes that would give one."""
+
+    def __init__(self, diagnosis: Diagnosis) -> None:
+        super().__init__(diagnosis)
+        self.diagnosis = diagnosis
+
+
+def diagnosed(case: Case, reason: str, whole: Clock) -> DiagnosedError:
+    """The error to raise. The search takes no more than is left on the clock."""
+    clock = Clock(min(whole.left_s, _LONGEST_S), whole.listener)
+    search, found = _Search(case, clock), {}
+    for loosening in search.remedies():
+        suggestion = search.suggestion(loosening)
+        found[suggestion.settings] = suggestion
+        if len(found) == _MOST_SUGGESTIONS:
+            break
+    suggestions = tuple(sorted(found.values(), key=lambda each: len(each.edits)))
+    conflicts = tuple(dict.fromkeys(edit.key for each in suggestions for edit in each.edits))
+    complete = not (clock.stopped or search.undecided)
+    return DiagnosedError(
+        Diagnosis(reason=reason, conflicts=conflicts, suggestions=suggestions, complete=complete)
+    )
+
+
+def _settings(loosening: Loosening) -> tuple[str, ...]:
+    # A key that goes whole must go after the keys within it.
+    return tuple(
+        limit.setting(rung) for limit, rung in sorted(loosening.items(), key=lambda p: p[0].key, reverse=True)
+    )
+
+
+class _Search:
+    def __init__(self, case: Case, clock: Clock) -> None:
+        self.case, self.clock, self.limits = case, clock, limits(case)
+        self.few = len(case.spec.workloads) <= _FEW_WORKLOADS
+        self.undecided = False
+        self._plans: dict[tuple[str, ...], PlanDocument | None] = {}
+
+    def remedies(self) -> Iterator[Loosening]:
+        """First make each workload servable alone, which is quick to test. Then make them fit together."""
+        stuck = dict.fromkeys(t.parent or t.name for t in unservable(Options.of(self.case)).values())
+        if not stuck:
+            yield from self._fitting({})
+            return
+        choices = [list(_smallest(self._limits_on(name), self._servable(name))) for name in stuck]
+        failed = []
+        for candidate in _combined(choices):
+            if self._works(candidate):
+                yield candidate
+            else:
+                failed.append(candidate)
+        for candidate in failed[:2]:
+            further = _least(dict.fromkeys(candidate, -1), self._works, candidate)
+            if remedy := further or next(self._fitting(candidate), None):
+                yield remedy
+
+    def suggestion(self, loosening: Loosening) -> Suggestion:
+        settings = _settings(loosening)
+        plan = self._plan(settings)
+        assert plan is not None
+        values = {limit: limit.looser[rung] for limit, rung in loosening.items()}
+        trimmed = {limit: limit.trimmed(plan) if limit.trimmed else value for limit, value in values.items()}
+        shorter = _settings({replace(limit, looser=(value,)): 0 for limit, value in trimmed.items()})
+        if smaller := self._plan(shorter):
+            plan, values, settings = smaller, trimmed, shorter
+        plan = (self._solved(settings, None) if self.few else None) or plan
+        by_setting = {
+            f"{limit.key}={v}": Edit(key=limit.key, now=limit.now, value=v) for limit, v in values.items()
+        }
+        edits = tuple(by_setting[setting] for setting in settings)
+        return Suggestion(
+            edits=edits, settings=settings, objective=plan.cost.objective, currency=plan.currency
+        )
+
+    def _limits_on(self, name: str) -> list[Limit]:
+        together = (".power", ".racks", ".count", ".survive", ".isolated", ".split", ".deployments")
+        return [
+            limit
+            for limit in self.limits
+            if limit.workload in (name, None)
+            and not limit.key.endswith(together)
+            and "finance." not in limit.key
+        ]
+
+    def _servable(self, name: str) -> Test:
+        def test(loosening: Loosening) -> bool:
+            if (case := self._changed(_settings(loosening))) is None:
+                return False
+            alone = case.spec.model_copy(update={"workloads": {name: case.spec.workloads[name]}})
+            return not unservable(Options.of(replace(case, spec=alone)))
+
+        return test
+
+    def _fitting(self, given: Loosening) -> Iterator[Loosening]:
+        """Further changes, for workloads that can each be served."""
+        if (case := self._changed(_settings(given))) is None:
+            return
+        needed = {}
+        for over in excesses(Options.of(case), self.clock) or ():
+            value = kilowatts(over.needed) if over.limit == "power" else f"{over.needed:.0f}"
+            needed[f"{path('sites', over.site)}.{over.limit}"] = value
+        others = [
+            _starting_at(limit, needed[limit.key]) if limit.key in needed else limit
+            for limit in self.limits
+            if limit not in given and not limit.key.endswith(("input_tokens", "input_tokens.max", ".time"))
+        ]
+        others.sort(key=lambda limit: limit.key not in needed)
+        # Each try is a whole solve, so the workloads' other limits are tried only if these do not help.
+        likely = [
+            each for each in others if each.workload is None or each.key.endswith((".privacy", ".survive"))
+        ]
+        for candidates in (likely, others):
+            found = False
+            for more in _smallest(candidates, lambda more: self._works(given | more)):
+                found = True
+                yield given | more
+            if found:
+                return
+
+    def _works(self, loosening: Loosening) -> bool:
+        return self._plan(_settings(loosening)) is not None
+
+    def _plan(self, settings: tuple[str, ...]) -> PlanDocument | None:
+        if settings not in self._plans:
+            self._plans[settings] = self._solved(settings, _ANY_PLAN_GAP)
+        return self._plans[settings]
+
+    def _solved(self, settings: tuple[str, ...], gap: float | None) -> PlanDocument | None:
+        if (case := self._changed(settings)) is None:
+            return None
+        # Near a limit it can be slow to prove that nothing fits, and one such try must not use all the time.
+        seconds = max(min(self.clock.left_s, self.clock.limit_s / 4), 1)
+        try:
+            plan = solve_case(case, Settings(gap, seconds, baselines=False))
+        except InfeasibleError:
+            return None
+        except TimeLimitError:
+            self.undecided = True
+            return None
+        self.clock.interrupted |= plan.stopped_by == "interrupt"
+        return plan
+
+    def _changed(self, settings: Sequence[str]) -> Case | None:
+        """None once time is up, or where the settings contradict another key."""
+        self.clock.tell("No plan fits. Looking for changes that work", inf)
+        try:
+            return None if self.clock.stopped else with_settings(self.case, settings)
+        except InputError:
+            return None
+
+
+def _starting_at(limit: Limit, value: str) -> Limit:
+    def amount(text: str) -> float:
+        return inf if text == "null" else float(text.split()[0])
+
+    return replace(limit, looser=(value, *(each for each in limit.looser if amount(each) > amount(value))))
+
+
+def _smallest(candidates: Sequence[Limit], test: Test) -> Iterator[Loosening]:
+    """Each limit that is enough alone. Unless one leaves the job the same, also sets with none to spare."""
+    enough = []
+    for limit in candidates:
+        if limit.monotone and len(limit.looser) > _SHORT_LADDER:
+            alone = _least({limit: -1}, test)
+        else:
+            alone = next(({limit: rung} for rung in range(len(limit.looser)) if test({limit: rung})), None)
+        if alone:
+            enough.append(limit)
+            yield alone
+    if any(limit.priced for limit in enough):
+        return
+    every = {limit: -1 for limit in candidates if limit.monotone and limit not in enough}
+    # Dropping from either end finds two different sets. What changes the job itself is dropped first.
+    for order in (reversed(every), iter(every)) if test(every) else ():
+        kept = dict(every)
+        for limit in sorted(order, key=lambda each: each.priced):
+            fewer = {other: -1 for other in kept if other != limit}
+            kept = fewer if fewer and test(fewer) else kept
+        if least := _least(kept, test):
+            yield least
+
+
+def _least(lifted: Loosening, test: Test, failing: Loosening | None = None) -> Loosening | None:
+    """Tighten each limit in turn as far as the test allows, by bisection. None if it fails as it is."""
+    if not test(lifted):
+        return None
+    best = dict(lifted)
+    for limit in lifted:
+        low, high = (failing or {}).get(limit, 0), len(limit.looser) - 1
+        middle = low
+        while low < high:
+            low, high = (low, middle) if test(best | {limit: middle}) else (middle + 1, high)
+            middle = (low + high) // 2
+        best[limit] = high if high < len(limit.looser) - 1 else -1
+    return best
+
+
+def _combined(choices: Sequence[Sequence[Loosening]]) -> Iterator[Loosening]:
+    """Each workload's every remedy, with the most alike remedy of each other workload."""
+
+    def kind(loosening: Loosening) -> set[str]:
+        return {limit.key.rpartition(".")[2] for limit in loosening}
+
+    seen = []
+    for own in choices if all(choices) else ():
+        for remedy in own:
+            whole: Loosening = {}
+            for other in choices:
+                alike = remedy if other is own else max(other, key=lambda each: kind(each) == kind(remedy))
+                for limit, rung in alike.items():
+                    whole[limit] = max(rung, whole.get(limit, 0), key=lambda at: at % len(limit.looser))
+            if whole not in seen:
+                seen.append(whole)
+                yield whole
