@@ -1,4 +1,4 @@
-"""Rewrites the key tables of docs/case.md and docs/catalogs.md from the schema, and the table of limits.
+"""Rewrites the key tables of the pages under docs/ from the schema, and the table of limits.
 
 Run `python scripts/reference_tables.py` after changing a field. A table sits between
 `<!-- table: NAME -->` and `<!-- end -->`, where NAME is a type of the schema, or `limits`.
@@ -12,7 +12,7 @@ from planner.schema import case, document
 from planner.schema.base import Sourced
 from planner.schema.json_schema import case_schema
 
-PAGES = [Path(__file__).parent.parent / "docs" / name for name in ("case.md", "catalogs.md")]
+PAGES = [Path(__file__).parent.parent / "docs" / name for name in ("case.md", "catalogs.md", "workloads.md")]
 _TABLE = re.compile(r"(<!-- table: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 _LIMITS = {
     "Bytes in a file": document.MAX_BYTES,

@@ -43,7 +43,8 @@ def output_lengths(card: Workload) -> Lengths:
 
 
 def escalation_s(card: Workload) -> float | None:
-    limit_s = card.latency.response
+    """A rare one counts as late anyway, so it needs no part of the limit."""
+    limit_s = None if escalation_is_rare(card) else card.latency.response
     return (card.escalation.time or (limit_s and limit_s / 2)) if card.escalation else None
 
 

@@ -112,7 +112,7 @@ class Escalation(Record):
     models: Several[ModelName]
     """The planner picks the cheapest that the privacy class allows."""
     time: Seconds | None = None
-    """The second answer's part of the response limit. Default: half."""
+    """The second answer's part of the response limit. Default: half, or no limit if escalation is rare."""
 
 
 class Fallback(Record):

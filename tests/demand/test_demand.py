@@ -1,0 +1,102 @@
+from math import comb
+from random import Random
+
+import numpy as np
+import pytest
+
+from planner.demand.hours import day_shares, levelled
+from planner.demand.lengths import Lengths, mean_of
+from planner.demand.traffic import Demand
+from planner.schema.loader import case_from_dict
+from planner.schema.workload import Tokens
+from planner.serving.availability import spare_nodes_for
+from tests.solving.plans import API_CASE, varied
+
+
+def traffic(card, **changes):
+    return Demand.of(case_from_dict(varied(API_CASE, card, **changes)).spec).named("w")
+
+
+@pytest.mark.parametrize(
+    ("card", "a_year", "busiest_per_s"),
+    [
+        ({"hours": "always"}, 3_650_000, 10_000 / 86_400),
+        ({}, 3_650_000, 10_000 / 12.8 / 3600),
+        ({"hours": "office"}, 2_600_000, 10_000 / 9 / 3600),
+        ({"hours": [3, 1] + [0] * 22}, 3_650_000, 7500 / 3600),
+        ({"hours": "office", "demand": {"users": 90, "requests_per_user_per_day": 10}}, 234_000, 100 / 3600),
+        ({"hours": "office", "demand": {"requests_per_second": 2}}, 2 * 3600 * 9 * 260, 2),
+        # The nominal answer takes 1 s + 700 x 30 ms.
+        ({"hours": "always", "demand": {"concurrent_users": 60, "think_time": "8 s"}}, 2 * 86_400 * 365, 2),
+    ],
+)
+def test_each_form_of_demand(card, a_year, busiest_per_s):
+    own = traffic(card)
+    assert own.requests.sum() == pytest.approx(a_year)
+    assert own.peak_calls_per_s.max() == pytest.approx(1.5 * busiest_per_s)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_bands_keep_every_request_and_every_peak(seed):
+    pick = Random(seed)
+    shapes = [[pick.choice([0, 1, 2, 5]) for _ in range(23)] + [1] for _ in range(3)]
+    cards = {str(at): API_CASE["workloads"]["w"] | {"hours": shape} for at, shape in enumerate(shapes)}
+    demand = Demand.of(case_from_dict(API_CASE | {"workloads": cards}).spec)
+    assert sum(band.hours for band in demand.bands) == 8760
+    for own, shape in zip(demand.traffic, shapes, strict=True):
+        assert own.requests.sum() == pytest.approx(3_650_000)
+        for band, per_s in zip(demand.bands, own.hour_requests_per_s[0], strict=True):
+            assert per_s * 3600 == pytest.approx(
+                max(shape[slot % 24] for slot in band.slots) / sum(shape) * 1e4
+            )
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_levelled_work_is_done_after_it_arrives_and_in_time(seed):
+    pick = Random(seed)
+    shares, wait_h = (
+        day_shares([pick.choice([0, 0, 1, 9]) for _ in range(23)] + [1]),
+        pick.choice([1, 5, 11, 30]),
+    )
+    done = levelled(shares, wait_h, np.array([pick.random() < 0.5 or hour == 3 for hour in range(24)]))
+    waiting = [0.0]
+    for hour in [*range(24)] * 6:
+        waiting.append(max(waiting[-1] + shares[hour] - done[hour], 0))
+    for hour in range(72, 96):
+        assert waiting[hour] <= sum(done[later % 24] for later in range(hour, hour + wait_h)) + 1e-6
+    assert done.sum() == pytest.approx(1)
+
+
+def test_a_day_to_wait_makes_the_rate_flat():
+    own = traffic({"latency": {"deadline": "25 h"}})
+    assert own.peak_calls_per_s.max() == pytest.approx(10_000 / 86_400, rel=1e-3)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_lengths_keep_the_stated_figures(seed):
+    pick = Random(seed)
+    mean = 10 ** pick.uniform(1, 5)
+    p95 = mean * pick.choice([1.01, 1.3, 2, 4, 8])
+    most = p95 * pick.choice([1, 1.05, 2, 30])
+    lengths = Lengths.of(Tokens(mean=mean, p95=p95, max=most))
+    assert (mean_of(lengths.edges), lengths.at(0.95)) == pytest.approx((mean, p95), rel=1e-3)
+    assert np.all(np.diff(lengths.edges) >= 0) and lengths.edges[-1] <= most
+
+
+def test_a_plain_length_has_a_p95_of_twice_and_a_max_of_four_times():
+    lengths = Lengths.of(Tokens(mean=1000))
+    assert (lengths.p95, lengths.max) == (2000, 4000)
+
+
+@pytest.mark.parametrize("replicas", [1, 4, 30, 300])
+@pytest.mark.parametrize("target", [0.9, 0.99, 0.999, 0.99999])
+def test_spares_are_the_fewest_that_reach_the_availability(replicas, target):
+    rules = {"node-failure-hours": {"value": 980}, "node-repair-hours": {"value": 20}}
+    case = case_from_dict(varied(API_CASE, {"availability": target}, catalog={"rules": rules}))
+
+    def up(spares):
+        nodes = replicas + spares
+        return sum(comb(nodes, down) * 0.02**down * 0.98 ** (nodes - down) for down in range(spares + 1))
+
+    fewest = next(spares for spares in range(99) if up(spares) >= target)
+    assert spare_nodes_for(case.catalog, case.spec.workloads["w"], replicas, 1) == fewest
