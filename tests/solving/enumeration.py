@@ -1,6 +1,6 @@
 """The optimum of a small case, found by trying every decision. It imports nothing of the program or the search.
 
-The rules: in a year a workload goes whole to one pool or API, or in two parts to two places. It has at most
+The rules: in a year a workload goes whole to one pool or API, or in parts to two of them. It has at most
 `deployments` of them over the plan, and never returns to one. The ledger prices the idle fleet; all else is arithmetic.
 """
 
@@ -79,9 +79,7 @@ class Enumeration:
         """Each way to serve a year: the ways used, the pools by product and band, cached GB, and API cash."""
         choices = [[(way,) for way in ways] for ways in self.ways]
         if self.cards[0].split:
-            choices[0] += [
-                pair for pair in combinations(self.ways[0], 2) if pair[0].product != pair[1].product
-            ]
+            choices[0] += combinations(self.ways[0], 2)
         for at, card in enumerate(self.cards):
             if year + 1 < card.start_year:
                 choices[at] = [()]

@@ -1,0 +1,37 @@
+import re
+
+import pytest
+
+from planner import load_case
+from planner.files import bundled
+from planner.traces import read_trace
+from planner.traces.card import card_fields
+
+CARDS = ["chat", "document-search", "code-completion", "coding-agent", "long-document", "batch"]
+
+
+@pytest.mark.parametrize("card", CARDS)
+def test_a_starting_card_is_offered_and_valid_with_its_commented_keys(cli, tmp_path, card):
+    path = tmp_path / "case.yaml"
+    assert card in "".join(cli("init", "--help").stdout.split())
+    assert cli("init", card, path).exit_code == 0
+    plain = load_case(path)
+    path.write_text(re.sub(r"(?m)^( +)# ([a-z_]+: )", r"\1\2", path.read_text(encoding="utf-8")))
+    assert load_case(path).spec != plain.spec
+
+
+@pytest.mark.parametrize(
+    ("card", "trace"),
+    [
+        ("chat", "azure2023_conv.csv"),
+        ("code-completion", "azure2023_code.csv"),
+        ("coding-agent", "agentic_coding"),
+        ("long-document", "mooncake_conversation_first9000.jsonl"),
+    ],
+)
+def test_a_starting_card_has_the_lengths_of_its_trace(shared, card, trace):
+    (workload,) = load_case(bundled("cases") / f"{card}.yaml").spec.workloads.values()
+    measured = card_fields(read_trace(shared / "traces" / trace), 1)
+    for key in ("input_tokens", "output_tokens"):
+        figures = {name: float(each) for name, each in measured[key].items()}
+        assert getattr(workload, key).model_dump() == pytest.approx(figures, abs=0.5)
