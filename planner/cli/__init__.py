@@ -24,6 +24,7 @@ COMMANDS = {
     "predict": "Predict the speed of one replica.",
     "calibrate": "Fit the performance model to your benchmarks.",
     "trace": "Turn a request log into a workload card.",
+    "simulate": "Replay a plan request by request.",
     "sweep": "Show cost against any key of a case.",
     "explain": "Say what each limit costs, and why not something else.",
     "sensitivity": "Show what a wrong input costs, and where the decision flips.",

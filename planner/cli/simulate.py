@@ -1,0 +1,59 @@
+"""`planner simulate`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from planner.cli import INTERRUPTED
+from planner.cli.options import echo_json, json_option, set_option, warn
+from planner.cli.progress import ProgressLine
+from planner.errors import CheckError
+
+
+@click.command("simulate")
+@click.argument("case_file", metavar="CASE", type=click.Path(path_type=Path))
+@click.option(
+    "--plan",
+    "plan_file",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="A saved plan.json. Without it, the case is solved first.",
+)
+@click.option(
+    "--seed", type=click.IntRange(min=0), default=0, metavar="N", help="Another draw of the traffic."
+)
+@set_option
+@json_option
+def command(
+    case_file: Path, plan_file: Path | None, seed: int, settings: tuple[str, ...], as_json: bool
+) -> None:
+    """Replay a plan request by request, and set its latencies beside those predicted."""
+    from planner.schema.loader import load_case
+
+    case = load_case(case_file, settings)
+
+    from planner.plan.document import read_plan
+    from planner.simulation.replay import replay
+    from planner.simulation.text import render
+    from planner.verify.audit import audit
+
+    if plan_file is None:
+        from planner.solving.solve import Settings, solve_case
+
+        with ProgressLine() as progress:
+            plan = solve_case(case, Settings(), progress)
+        if plan.stopped_by == "interrupt":
+            sys.exit(INTERRUPTED)
+    else:
+        plan = read_plan(plan_file / "plan.json" if plan_file.is_dir() else plan_file)
+        if plan.case_digest != case.digest:
+            warn(
+                "The plan was made for a case that differs from this one, whose traffic and limits are used."
+            )
+    replayed = replay(audit(case, plan.design), seed)
+    if as_json:
+        echo_json(replayed.model_dump(mode="json"))
+    else:
+        click.echo(render(replayed))
+    sys.exit(0 if replayed.met else CheckError.exit_code)
