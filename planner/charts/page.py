@@ -42,10 +42,15 @@ def table(
     numbers: Collection[int] = (),
     total: Sequence[str] = (),
 ) -> Markup:
-    """The columns in `numbers`, counted from 0, are set to the right. A long table is cut, and says so."""
+    """The columns in `numbers`, counted from 0, are set to the right. A row of one cell heads a group of rows.
+
+    A long table is cut, and says so.
+    """
     rows = list(rows)
 
     def line(cells: Sequence[str], name: str = "td", look: str | None = None) -> Markup:
+        if len(cells) == 1 < len(head):
+            return element("tr", element("td", cells[0], colspan=len(head)), class_="group")
         made = (
             element(name, cell, class_="number" if at in numbers else None) for at, cell in enumerate(cells)
         )
@@ -53,8 +58,7 @@ def table(
 
     body = [*map(line, rows[:MOST_ROWS])]
     if len(rows) > MOST_ROWS:
-        rest = f"{len(rows) - MOST_ROWS:,} more rows are in the JSON output."
-        body.append(element("tr", element("td", rest, colspan=len(head), class_="muted")))
+        body.append(line([f"{len(rows) - MOST_ROWS:,} more rows are in the JSON output."]))
     if total:
         body.append(line(total, look="total"))
     whole = element("table", element("thead", line(head, "th")), element("tbody", *body))
@@ -63,7 +67,7 @@ def table(
 
 def with_note(text: str, note: str) -> str:
     """For a table's cell: the note goes below the text, in smaller type."""
-    return element("span", text, element("small", note)) if note else text
+    return element("span", text, " ", element("small", note)) if note else text
 
 
 def templates(package: str) -> jinja2.Environment:

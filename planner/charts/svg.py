@@ -17,7 +17,7 @@ COLOURS = (
     *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#7a8594", "#332288"),
     *("#999933", "#882255", "#44aa99", "#661100", "#c9b458", "#aa4499", "#b8c2cf"),
 )
-_CHARACTER_WIDTH = 6.5
+_CHARACTER_WIDTH = 6.9
 
 
 def element(name: str, *children: str, **attributes: object) -> Markup:
@@ -91,7 +91,7 @@ def legend(entries: Sequence[tuple[str, str]], left: float = 0) -> tuple[list[Ma
     """Rows of (name, colour) at the top of a chart, and the height that they take."""
     parts, x, y = [], left, 4.0
     for name, fill in entries:
-        label = shortened(name, 300)
+        label = shortened(name, 420)
         if x > left and x + text_width(label) + 16 > WIDTH:
             x, y = left, y + 18
         parts += [box(x, y, 11, 11, fill), text(x + 16, y + 10, label)]

@@ -97,7 +97,8 @@ def latency(plan: PlanDocument) -> Markup:
     placed: dict[str, list[PlacementRow]] = defaultdict(list)
     for row in plan.placements:
         placed[row.workload].append(row)
-    bars, kinds = [], {}
+    bars = []
+    kinds: dict[tuple[str, str], None] = {}
     for workload in plan.workloads:
         for name, limit_s in labels.stated_times(workload.limits).items():
             timed = [

@@ -12,7 +12,7 @@ from planner.report import labels
 from planner.report.figures import money, year_spans
 
 # So few that the first page stays one page.
-_MOST_ORDERS, _MOST_CONTRACTS, _MOST_RISKS = 5, 4, 6
+_MOST_ORDERS, _MOST_CONTRACTS, _MOST_RISKS = 5, 4, 8
 _NAMED_CATEGORIES = ("servers", "memory", "cache")
 _NOTABLE_GAP, _NOTABLE_GROWTH = 0.02, 1.25
 
@@ -66,7 +66,8 @@ def _order(plan: PlanDocument, lines: list[BomRow]) -> str:
             counts[line.item, line.unit, line.site] += line.quantity
     several_sites = len({site.site for site in plan.sites}) > 1
     named = [
-        f"{count:,.0f} {'of' if unit == 'each' else f'{unit} of'} {item}" + f" at {site}" * several_sites
+        f"{item} ({labels.counted(round(count), 'unit') if unit == 'each' else f'{count:,.0f} {unit}'})"
+        + f" at {site}" * several_sites
         for (item, unit, site), count in counts.items()
     ]
     rest = dict.fromkeys(line.category for line in lines if line.category not in _NAMED_CATEGORIES)
@@ -102,13 +103,13 @@ def alternatives(plan: PlanDocument) -> Markup:
         else:
             extra = money(other.objective - plan.cost.objective, plan.currency)
             rows.append([*first, extra, *((_payback(even), _volume(even)) if even else ("", ""))])
-    head = ["Option", "Present value", "Above this plan", "This plan has spent less", "This plan is cheaper"]
+    head = ["Option", "Present value", "Above this plan", "This plan is ahead in cash", "It is cheaper"]
     return table(head, rows, {1, 2})
 
 
 def _payback(even: BreakEven) -> str:
     if even.months is None:
-        return "never, in cash"
+        return "never"
     return (
         f"after {even.months:.0f} months"
         if even.months >= 1.5
@@ -138,6 +139,15 @@ def risks(plan: PlanDocument) -> list[str]:
 
 def _own_risks(plan: PlanDocument) -> Iterator[str]:
     cost = plan.cost
+    if plan.blockers:
+        tests = sum(each.kind == "benchmark" for each in plan.blockers)
+        needs = {
+            "benchmark": tests,
+            "quote": sum(each.kind in ("price", "expired quote") for each in plan.blockers),
+        }
+        needs["weight check"] = len(plan.blockers) - sum(needs.values())
+        listed = " and ".join(labels.counted(count, noun) for noun, count in needs.items() if count)
+        yield f'This is not ready to order. It needs {listed}, which "Before ordering" lists.'
     if cost.gap >= _NOTABLE_GAP:
         saving = money(cost.objective - cost.lower_bound, plan.currency)
         yield f"A cheaper plan may exist. It could save at most {saving} ({cost.gap:.1%}) at present value."

@@ -102,7 +102,12 @@ def some_of(names: Sequence[str], most: int = 3) -> str:
 
 
 def left_behind(baseline: Baseline) -> str:
-    return f"Except {some_of(baseline.left, 2)}, which cannot move" if baseline.left else ""
+    left = baseline.left
+    return (
+        f"Except {left[0] if len(left) == 1 else counted(len(left), 'workload')}, which cannot move"
+        if left
+        else ""
+    )
 
 
 def provenance(plan: PlanDocument) -> dict[str, str]:

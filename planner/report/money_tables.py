@@ -10,12 +10,12 @@ from planner.report.figures import money
 
 
 def whole_money(amount: float, plan: PlanDocument) -> str:
-    """Columns of large sums read better without cents."""
-    return money(amount, plan.currency).replace(".00", "") if abs(amount) >= 0.005 else "-"
+    """Columns of sums read better without zeros."""
+    return money(amount, plan.currency).replace(".00", "") if round(amount, 2) else "-"
 
 
 def unit_money(amount: float, plan: PlanDocument) -> str:
-    if amount >= 0.1:
+    if amount >= 0.1 or not amount:
         return money(amount, plan.currency)
     return (
         f"${labels.quantity(amount)}"
@@ -73,14 +73,15 @@ def unit_costs(plan: PlanDocument) -> Markup:
 
 def blockers(plan: PlanDocument) -> Markup:
     items = {line.product: line.item for line in plan.bom if line.kind in ("purchase", "running")}
-    rows = [
-        [
-            each.subject if each.kind == "benchmark" else items.get(each.subject, each.subject),
-            each.action,
-            whole_money(each.amount, plan),
-        ]
-        for each in plan.blockers
-    ]
+    rows = []
+    for each in plan.blockers:
+        subject = each.subject
+        if each.kind != "benchmark":
+            product, _, rate = subject.rpartition(":")
+            if rate.endswith(("_per_mtok", "_per_hour")):
+                subject = f"{product}, {rate.rpartition('_per_')[0].replace('_', ' ')} price"
+            subject = items.get(subject, subject)
+        rows.append([subject, each.action, whole_money(each.amount, plan)])
     return table(["Subject", "What to do", "Cash at stake"], rows, {2})
 
 
@@ -92,7 +93,7 @@ def equipment(plan: PlanDocument) -> Markup:
         amount = labels.quantity(line.quantity) + ("" if line.unit == "each" else f" {line.unit}")
         if line.unit_price is None or line.total is None:
             return [str(line.year), with_note(item, line.rule), amount, "", labels.NO_PRICE[line.kind], ""]
-        prices = (whole_money(line.unit_price, plan), whole_money(line.total, plan))
+        prices = (unit_money(line.unit_price, plan), whole_money(line.total, plan))
         return [
             str(line.year),
             with_note(item, line.rule),

@@ -32,7 +32,7 @@ _HOURS = {
 }
 _FAILURES = {"replica": "one replica stopped", "node": "one server powered off"}
 _METHOD = """\
-Run the test on the delivered system, with the buyer present. Payment follows acceptance.
+Run the test on the delivered system, with the buyer present.
 
 1. Use the model and precision that you offer, and record the engine, its version and its settings.
 2. Send calls at random (Poisson) times, at the rate in the table. A fixed number of clients does not count,
@@ -160,6 +160,7 @@ def _card(row: WorkloadRow, demand: list[DemandRow], placed: list[PlacementRow])
         "Planned on": ", ".join(planned),
         "Regions": ", ".join(card.regions),
         "Models accepted": ", ".join(card.models),
+        "Our sizing assumed": ", ".join(dict.fromkeys(each.model for each in placed if each.gpu)),
         "Least model score": ", ".join(f"{score:g} on {scale}" for scale, score in card.capability.items()),
         "A good answer": card.success_criteria,
     }

@@ -66,32 +66,33 @@ def pools(plan: PlanDocument) -> Markup:
         names[pool.pool].append(pool)
     rows = []
     for name, yearly in names.items():
+        first, users = yearly[0], list(dict.fromkeys(each for pool in yearly for each in pool.workloads))
+        setup = f"{first.product}, {first.layout}, {first.weights} weights, {first.kv} cache."
+        setup += f" For {labels.some_of(users)}."
+        rows.append([with_note(f"{name.capitalize()}: {first.model.rpartition('/')[2]}", setup)])
         for pool in yearly:
             working = pool.replicas - pool.spare_replicas
-            setup = f"{pool.product}, {pool.layout}, {pool.weights} weights, {pool.kv} cache"
+            each_carries = pool.capacity_calls_per_s / working if working else 0
             rows.append(
                 [
-                    with_note(f"{name}: {pool.model.rpartition('/')[2]}", setup) if pool is yearly[0] else "",
                     str(pool.year),
                     quantity(pool.peak_calls_per_s),
-                    quantity(pool.capacity_calls_per_s / working) if working else "-",
-                    f"{working * pool.peak_calls_per_s / pool.capacity_calls_per_s:,.2f}"
-                    if pool.capacity_calls_per_s
-                    else "-",
+                    quantity(each_carries),
+                    f"{pool.peak_calls_per_s / each_carries:,.2f}" if each_carries else "-",
                     f"{working:,} + {pool.spare_replicas}",
                     f"{pool.replicas:,} x {pool.gpus_per_replica} = {pool.replicas * pool.gpus_per_replica:,}",
                     f"{quantity(pool.capacity_low)} to {quantity(pool.capacity_high)}",
                 ]
             )
     head = [
-        "Pool",
         "Year",
         "Peak calls a second",
         "Each replica carries",
         "Replicas filled",
         "Planned + spare",
+        "GPUs",
     ]
-    return table([*head, "GPUs", "Range of the pool's capacity"], rows, range(1, 8))
+    return table([*head, "Pool's capacity, low to high"], rows, range(1, 7))
 
 
 def servers(plan: PlanDocument) -> Markup:
@@ -144,19 +145,10 @@ def demand(plan: PlanDocument) -> Markup:
             quantity(first[row.workload].calls / first[row.workload].requests),
             quantity(first[row.workload].peak_calls_per_s),
             quantity(last[row.workload].peak_calls_per_s),
-            labels.some_of(list(dict.fromkeys(p.pool for p in plan.pools if row.workload in p.workloads)))
-            or "-",
         ]
         for row in plan.workloads
     ]
-    head = [
-        "Workload",
-        "Tokens in / out",
-        "Calls a request",
-        "Peak calls a second, first year",
-        "Last year",
-        "Pools",
-    ]
+    head = ["Workload", "Tokens in / out", "Calls a request", "Peak calls a second, first year", "Last year"]
     return table(head, rows, range(1, 5))
 
 

@@ -1,0 +1,52 @@
+import random
+
+from markdown_it import MarkdownIt
+
+from planner.report.markdown import escaped, table
+from planner.report.rfq import rfq_markdown
+from tests.report.conftest import HOSTILE
+
+READER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+
+
+def texts(markdown):
+    """The plain text of each heading, paragraph and cell. Any markup inside one fails."""
+    inlines = [token.children for token in READER.parse(markdown) if token.type == "inline"]
+    assert {child.type for children in inlines for child in children} <= {"text", "softbreak"}
+    return ["".join(child.content for child in children) for children in inlines]
+
+
+def test_any_text_renders_as_itself():
+    draw = random.Random(5)
+    for _ in range(500):
+        text = (
+            " ".join("".join(draw.choices("\\`*_[]()<>|&~$#!-+=.:/@;1a \n", k=draw.randint(1, 9))).split())
+            or "a"
+        )
+        assert texts(f"{escaped(text)}\n\n# {escaped(text)}\n\n{table(['h'], [[text]])}") == [
+            text,
+            text,
+            "h",
+            text,
+        ]
+
+
+def test_it_gives_each_card_and_its_pass_marks(owned_plan):
+    found = texts(rfq_markdown(owned_plan))
+    assert {HOSTILE[0], HOSTILE[1], "copy", "20,000 requests a day", "7,300,000", "40 kW"} <= set(found)
+    assert found.count("99% within: first token 2 s, per token 50 ms") == 2
+    assert "Again with one server powered off" in found
+    assert "mean 2,000, 95th percentile 4,000, longest 8,000" in found
+
+
+def test_it_names_no_maker_and_gives_away_no_price(owned_plan):
+    text = rfq_markdown(owned_plan).casefold()
+    assert not any(
+        word in text for word in ("l40s", "nvidia", "supermicro", f"{owned_plan.cost.cash_total:,.0f}")
+    )
+
+
+def test_a_plan_that_buys_nothing_asks_for_no_equipment(api_plan):
+    text = rfq_markdown(api_plan)
+    assert "Closed models, by the million tokens" in text
+    assert "GPU servers" not in text and "metered draw" not in text
