@@ -1,7 +1,26 @@
 """Limits on cash."""
 
-from planner.formulation.program import Program, Rows
+from planner.formulation.program import Expression, Program, Rows, total
+from planner.schema.finance import in_year
+
+# The ledger rounds each line to the cent, so a budget copied from a plan may be a little under its exact cash.
+_ROUNDING = 0.05
 
 
 def cash_fits_budgets(program: Program) -> Rows:
-    yield from ()
+    """cash in a year <= its budget; equipment bought, in a year and in all <= the capital budgets"""
+    if program.selection.year is not None or program.selection.soft_sites:
+        return
+    budget = program.case.spec.finance.budget
+    limited: dict[tuple[str, int | None], tuple[float | None, list[Expression]]] = {
+        ("capital", None): (budget.capital, [term for terms in program.capital.values() for term in terms])
+    }
+    for year in program.years:
+        limited["yearly", year + 1] = (in_year(budget.yearly, year + 1), program.cash[year])
+        limited["yearly_capital", year + 1] = (
+            in_year(budget.yearly_capital, year + 1),
+            program.capital[year],
+        )
+    for limit, terms in limited.values():
+        if limit is not None:
+            yield total(terms) <= limit + _ROUNDING

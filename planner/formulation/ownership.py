@@ -1,9 +1,11 @@
 """Equipment that is bought, draws power, is supported, and wears out."""
 
+from collections.abc import Iterator
 from math import ceil
 
 from planner.factory.equipment import Equipment, Tariff
 from planner.formulation.program import Expression, Program, total
+from planner.schema.finance import Category
 
 
 def buy(
@@ -24,6 +26,7 @@ def buy(
         if (ordered := _ordered(program, site, kind, product, year)) is not None:
             count.bounds = (ordered, ordered)
         program.costs.append(_lifetime_cost(program, unit, year) * count)
+        _spend(program, unit, year, count)
     return {year: total(purchases[max(0, year - life + 1) : year + 1]) for year in program.years}
 
 
@@ -33,15 +36,36 @@ def _ordered(program: Program, site: str, kind: str, product: str, year: int) ->
     return None if amount is None else ceil(amount / step - 1e-9)
 
 
-def _lifetime_cost(program: Program, unit: Equipment, year: int) -> float:
-    """The present value of a unit bought in this year: its price and support, less its unused life."""
+def _spend(program: Program, unit: Equipment, year: int, count: Expression) -> None:
+    """Record a purchase's cash, for the budgets."""
+    finance = program.case.spec.finance
+    for category, when, amount in _payments(program, unit, year):
+        if when in program.years and category not in finance.leave_out:
+            program.cash[when].append(amount * count)
+            if category != "support" and finance.lease is None:
+                program.capital[when].append(amount * count)
+
+
+def _payments(program: Program, unit: Equipment, year: int) -> Iterator[tuple[Category, int, float]]:
+    """For a unit bought in this year. At the end, a lease is paid off and unused life is paid back."""
     finance, horizon = program.case.spec.finance, program.case.spec.years
     life, price = finance.hardware_life_years, unit.price * (1 + finance.hardware_price_change) ** year
-    unused = max(year + life - horizon, 0) / life
-    cost = price * (program.weight(unit.category, year) - unused * program.weight(unit.category, horizon))
-    for later in range(year, min(year + life, horizon)) if unit.supported else ():
-        cost += program.weight("support", later) * support_rate(program, later - year) * price
-    return cost
+    term, rate = (finance.lease.years, finance.lease.rate) if finance.lease else (1, 0)
+    payment = price * rate / (1 + rate) / (1 - (1 + rate) ** -term) if rate > 1e-9 else price / term
+    owed = price
+    for when in range(year, min(year + term, horizon)):
+        yield unit.category, when, payment
+        owed = (owed - payment) * (1 + rate)
+    yield unit.category, horizon, owed - price * max(year + life - horizon, 0) / life
+    for when in range(year, min(year + life, horizon)) if unit.supported else ():
+        yield "support", when, support_rate(program, when - year) * price
+
+
+def _lifetime_cost(program: Program, unit: Equipment, year: int) -> float:
+    """The present value of a unit bought in this year."""
+    return sum(
+        program.weight(category, when) * cash for category, when, cash in _payments(program, unit, year)
+    )
 
 
 def _yearly_costs(program: Program, unit: Equipment) -> list[float]:

@@ -55,6 +55,13 @@ def _of_case(checked: Audit) -> Iterator[str]:
     if flat := [name for key, name in _TRENDS.items() if key not in finance.model_fields_set]:
         yield f"No change from year to year in {', '.join(flat)}."
     yield "A year's cash is counted at its start. Unused hardware life is credited at the end, straight-line."
+    for code, rate in finance.exchange_rates.items():
+        if code != finance.currency:
+            yield f"1 {code} is {rate:g} {finance.currency} in every year."
+    if checked.design.purchases:
+        yield "Prices are before tax and freight. Depreciation is straight-line, and no tax relief is counted."
+    if checked.case.quotes:
+        yield "A quoted price holds for every year's order, changed only by its price trend."
     if spec.safety_margin is None:
         margin = checked.sizing.safety_margin
         yield f"safety_margin is {margin:.0%}, the model's median error: GPUs are sized as if that much slower."
@@ -141,6 +148,8 @@ def _of_sites(checked: Audit) -> Iterator[str]:
             "pue": f"PUE {tariff.pue:g}",
             "electricity_per_kwh": f"electricity at {tariff.electricity.price:g} a kWh",
             "colocation_per_kw_month": f"colocation at {tariff.colocation.price:g} a kW-month",
+            "rack_load_kg": f"racks that hold {gear.rack_limits(catalog, site).weight_kg:,.0f} kg",
+            "carbon_g_per_kwh": f"{gear.carbon_g_per_kwh(catalog, site):g} g of CO2e a kWh",
         }
         if taken := [text for key, text in defaults.items() if key not in site.model_fields_set]:
             yield f"Site {name}: {', '.join(taken)}."
@@ -153,7 +162,7 @@ def _of_serving(checked: Audit) -> Iterator[str]:
     owned = any(pool.site is not None for pool in design.pools)
     for rule_id, rule in catalog.rules.items():
         applies = (rule_id == "base-staff-fte" and design.pools) or (
-            owned and not rule_id.startswith(("api-", "pue", "node-"))
+            owned and not rule_id.startswith(("api-", "pue", "node-", "grid-", "rack-"))
         )
         if applies and rule.basis != "user":
             yield f"catalog.rules.{rule_id} is {rule.value:g}: {rule.name}."

@@ -44,7 +44,7 @@ def charge_back(usage: Usage) -> tuple[list[WorkloadRow], UnitCosts]:
     rows = [
         WorkloadRow(
             workload=traffic.name,
-            cost=(cost := round(float(own.sum()), 2)),
+            cost=cost,
             **dict(amounts.unit_costs(cost)),
             chargeback=Chargeback(**dict(zip(Chargeback.model_fields, own.tolist(), strict=True))),
             privacy=traffic.card.privacy,
@@ -52,7 +52,9 @@ def charge_back(usage: Usage) -> tuple[list[WorkloadRow], UnitCosts]:
             percentile=traffic.card.latency.percentile,
             card=card_of(checked.case.spec, traffic),
         )
-        for traffic, amounts, own in zip(checked.demand.traffic, served, parts, strict=True)
+        for traffic, amounts, own, cost in zip(
+            checked.demand.traffic, served, parts, parts.sum(axis=1).round(2).tolist(), strict=True
+        )
     ]
     whole = _Served(
         sum(row.requests for row in rows if row.card.stage_of is None),
@@ -113,7 +115,7 @@ def _shares(usage: Usage, index: dict[str, int]) -> dict[Place, Floats]:
             hours[place][index[each.workload]] += weight * np.array(
                 [each.hours, each.used_hours, each.spare_hours]
             )
-    shares = {}
+    shares: dict[Place, Floats] = {}
     for place, table in hours.items():
         held, used, spare = table.T
         if held.any():

@@ -12,6 +12,12 @@ from planner.schema.catalog_loader import catalog_date
 from planner.verify.audit import Audit
 
 _OWN_BENCHMARKS = ("measured", "user's test")
+_IN_WORDS = {
+    "user": "one that the case gives",
+    "estimate": "an estimate",
+    "street price": "a street price",
+    "published": "a published list price",
+}
 
 
 def blockers(
@@ -34,8 +40,7 @@ def _prices(checked: Audit) -> Iterator[Blocker]:
         first, amount = lines[0], round(sum(line.total for line in lines), 2)
         needed = max(catalog_date(), str(order_date(checked.case, first) or ""))
         if first.origin.basis != "quote":
-            basis = "one that the case gives" if first.origin.basis == "user" else first.origin.basis
-            basis = {"estimate": "an estimate", "street price": "a street price"}.get(basis, basis)
+            basis = _IN_WORDS[first.origin.basis]
             yield Blocker(
                 kind="price", subject=subject, amount=amount, action=f"Get a quote: the price is {basis}."
             )

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from planner.plan.document import Baselines, Cost, PlanDocument
+from planner.plan.document import PlanDocument, Proposal
+from planner.plan.finance_rows import Baselines, Cost, FinanceTerms, UnitCosts
 from planner.schema.base import Record
 
 if TYPE_CHECKING:
@@ -36,6 +37,30 @@ class Plan:
         return self._document.baselines
 
     @property
+    def currency(self) -> str:
+        return self._document.currency
+
+    @property
+    def grade(self) -> str:
+        return self._document.grade
+
+    @property
+    def finance(self) -> FinanceTerms:
+        return self._document.finance.model_copy(deep=True)
+
+    @property
+    def unit_costs(self) -> UnitCosts:
+        return self._document.unit_costs
+
+    @property
+    def utilisation(self) -> float | None:
+        return self._document.utilisation
+
+    @property
+    def proposal(self) -> Proposal | None:
+        return self._document.proposal
+
+    @property
     def assumptions(self) -> tuple[str, ...]:
         return self._document.assumptions
 
@@ -62,6 +87,30 @@ class Plan:
     @property
     def workloads(self) -> "pd.DataFrame":
         return self._table("workloads")
+
+    @property
+    def demand(self) -> "pd.DataFrame":
+        return self._table("demand")
+
+    @property
+    def reuse(self) -> "pd.DataFrame":
+        return self._table("reuse")
+
+    @property
+    def racks(self) -> "pd.DataFrame":
+        return self._table("racks")
+
+    @property
+    def years(self) -> "pd.DataFrame":
+        return self._table("years")
+
+    @property
+    def break_evens(self) -> "pd.DataFrame":
+        return self._table("break_evens")
+
+    @property
+    def blockers(self) -> "pd.DataFrame":
+        return self._table("blockers")
 
     def to_dict(self) -> dict[str, Any]:
         """The content of `plan.json`."""

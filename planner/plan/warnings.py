@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from planner.plan.service_rows import PlacementRow
+from planner.schema.catalog_loader import catalog_date
 from planner.verify.audit import Audit
 
 # The shortest time for which the large providers keep a prefix without a surcharge.
@@ -19,9 +20,7 @@ def _of_prices(checked: Audit) -> Iterator[str]:
         yield f"These costs are left out, as the case asks: {', '.join(left_out)}."
     lines = checked.ledger.lines
     unsure = sum(
-        line.total
-        for line in lines
-        if line.priced_by.evidence != "direct" or line.priced_by.basis == "estimate"
+        line.total for line in lines if line.origin.evidence != "direct" or line.origin.basis == "estimate"
     )
     if unsure:
         share = unsure / sum(line.total for line in lines)
@@ -29,6 +28,8 @@ def _of_prices(checked: Audit) -> Iterator[str]:
     for line in lines:
         if caution := getattr(line.priced_by, "caution", ""):
             yield f"{line.product if line.category != 'egress' else line.venue}: {caution}"
+        if line.quote and line.quote.expires and line.quote.expires.isoformat() < catalog_date():
+            yield f"The quote for {line.product} expired on {line.quote.expires}. Its price is still used."
     if any(rental.term_years == 0 for rental in checked.design.rentals):
         yield "On-demand GPUs are taken to be there whenever they are started. Providers do not promise that."
 

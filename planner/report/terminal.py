@@ -1,14 +1,24 @@
 """A plan on about one screen."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from math import ceil
 
-from planner.plan.document import Baselines, BomRow, PlanDocument
+from planner.plan.document import PlanDocument
+from planner.plan.finance_rows import BomRow, BreakEven
 from planner.plan.service_rows import PlacementRow, Times
 from planner.report.figures import duration, money, year_spans
 from planner.text import printable
 
 _MAIN_CATEGORIES = ("servers", "memory", "cache")
+_SUPPORTING = {
+    "Switches, optics and cables": ("network",),
+    "Management servers and storage": ("management", "storage"),
+    "Racks, power, cooling, installation": ("facility",),
+}
+_CASH = {"purchase": "Purchases", "lease": "Leases", "running": "Running", "rental": "Rentals", "api": "APIs"}
+_MOST_PLACEMENT_ROWS, _MOST_WORKLOAD_ROWS = 10, 20
+_NEEDED = {"benchmark": "a benchmark of", "weight": "the weight of"}
 _STOPPED = {
     "gap": "",
     "effort": " Give --gap to search further.",
@@ -18,7 +28,14 @@ _STOPPED = {
 
 
 def render(plan: PlanDocument) -> str:
-    sections = (_headline(plan), _placements(plan), _purchases(plan), _cash(plan), _baselines(plan))
+    sections = (
+        _headline(plan),
+        _placements(plan),
+        _purchases(plan),
+        _cash(plan),
+        _baselines(plan),
+        _proposal(plan),
+    )
     return "\n\n".join(text for lines in sections if (text := "\n".join(lines)))
 
 
@@ -46,68 +63,93 @@ def _headline(plan: PlanDocument) -> Iterator[str]:
     saving = money(cost.objective - cost.lower_bound, plan.currency)
     bound = money(cost.lower_bound, plan.currency)
     yield f"No plan costs less than {bound}: a proven gap of {cost.gap:.1%} ({saving}).{_STOPPED[plan.stopped_by]}"
+    if plan.finance.objective_if_bought is not None and plan.design.purchases:
+        bought = money(plan.finance.objective_if_bought, plan.currency)
+        yield f"The equipment is leased. With it bought outright, the present value is {bought}."
+    largest = [f"{_NEEDED.get(each.kind, 'a quote for')} {each.subject}" for each in plan.blockers[:2]]
+    more = f", and {len(plan.blockers) - 2} more (blockers in plan.json)" if len(plan.blockers) > 2 else ""
+    yield _one_line(
+        f"Grade: {plan.grade}."
+        + (f" To settle before ordering: {', '.join(largest)}{more}." if largest else "")
+    )
 
 
 def _placements(plan: PlanDocument) -> Iterator[str]:
-    layouts = {row.pool: f"{row.gpus_per_replica} x {row.gpu} {row.weights}" for row in plan.pools}
-    same: dict[tuple[str, str, str | None], list[PlacementRow]] = defaultdict(list)
+    """A row for each deployment; where they are many, for each workload; and then only for the dearest."""
+    deployments: dict[tuple[str, str, str | None], list[PlacementRow]] = defaultdict(list)
+    workloads: dict[str, list[PlacementRow]] = defaultdict(list)
     for row in plan.placements:
-        same[row.workload, row.product, row.pool].append(row)
-    table = [
-        ["Workload", "Years", "Placement", "Model", "Runs on", "Share", "First", "Per token", "Response"]
-    ]
-    for rows in same.values():
-        first, shares = rows[0], sorted({f"{row.share:.0%}" for row in rows}, key=lambda text: int(text[:-1]))
-        where = f"{first.pool}: {layouts[first.pool]}" if first.pool else first.product.partition("/")[0]
-        times = [max(getattr(row.latency, name) or 0 for row in rows) for name in Times.model_fields]
-        mark = "?" if first.basis == "unverified" else ""
-        table.append(
-            [
-                first.workload,
-                year_spans(row.year for row in rows),
-                first.placement,
-                first.model.rpartition("/")[2],
-                where + (f", {first.cache.tier} cache" if first.cache else ""),
-                shares[0] if len(shares) == 1 else f"{shares[0][:-1]}-{shares[-1]}",
-                *(duration(seconds or None) + mark for seconds in times),
-            ]
-        )
-    yield from columns(table, left=5)
+        deployments[row.workload, row.product, row.pool].append(row)
+        workloads[row.workload].append(row)
+    groups = list(deployments.values())
+    if len(groups) > _MOST_PLACEMENT_ROWS:
+        dearest = {
+            row.workload for row in sorted(plan.workloads, key=lambda row: -row.cost)[:_MOST_WORKLOAD_ROWS]
+        }
+        groups = [rows for name, rows in workloads.items() if name in dearest]
+    layouts = {row.pool: f"{row.gpus_per_replica} x {row.gpu} {row.weights}" for row in plan.pools}
+    header = ["Workload", "Years", "Placement", "Model", "Runs on", "Share", "First", "Per token", "Response"]
+    yield from columns([header, *(_placement(rows, layouts) for rows in groups)], left=5)
+    if len(workloads) > len(groups):
+        yield f"These are the {len(groups)} dearest of {len(workloads)} workloads. All are in plan.json."
     assumed = (
         " ? marks an assumed provider speed."
         if any(row.basis == "unverified" for row in plan.placements)
         else ""
     )
-    yield f"Times are at each workload's percentile, in its busiest minute.{assumed}"
+    merged = " +N: further deployments." * (len(deployments) > len(groups))
+    yield f"Times are at each workload's percentile, in its busiest minute.{assumed}{merged}"
+
+
+def _placement(rows: list[PlacementRow], layouts: dict[str, str]) -> list[str]:
+    """Of several deployments: the one that serves most, and the slowest times of any."""
+    served, by_year = defaultdict[tuple[str, str | None], float](float), defaultdict[int, float](float)
+    for row in rows:
+        served[row.product, row.pool] += row.share
+        by_year[row.year] += row.share
+    main = max(rows, key=lambda row: served[row.product, row.pool])
+    where = f"{main.pool}: {layouts[main.pool]}" if main.pool else main.product.partition("/")[0]
+    where += f", {main.cache.tier} cache" if main.cache else ""
+    least, most = (f"{pick(by_year.values()):.0%}" for pick in (min, max))
+    times = [max(getattr(row.latency, name) or 0 for row in rows) for name in Times.model_fields]
+    mark = "?" if any(row.basis == "unverified" for row in rows) else ""
+    return [
+        main.workload,
+        year_spans(by_year),
+        "+".join(dict.fromkeys(row.placement for row in (main, *rows))),
+        main.model.rpartition("/")[2],
+        where + (f" +{len(served) - 1}" if len(served) > 1 else ""),
+        most if least == most else f"{least[:-1]}-{most}",
+        *(duration(seconds or None) + mark for seconds in times),
+    ]
 
 
 def _purchases(plan: PlanDocument) -> Iterator[str]:
     years = range(1, len(plan.cost.by_year) + 1)
-    same: dict[tuple[bool, str, str | None], list[BomRow]] = defaultdict(list)
-    for row in plan.bom:
-        if row.capital:
-            same[row.category not in _MAIN_CATEGORIES, row.item, row.site].append(row)
-    several_sites = len({site for _, _, site in same}) > 1
+    equipment = [row for row in plan.bom if row.kind in ("purchase", "lease")]
+    several_sites = len({row.site for row in equipment}) > 1
+    main: dict[str, list[BomRow]] = defaultdict(list)
+    for row in (row for row in equipment if row.category in _MAIN_CATEGORIES):
+        unit, site = f", {row.unit}" * (row.unit != "each"), f" ({row.site})" * several_sites
+        main[row.item + unit + site].append(row)
     table = [["Bill of materials", *(f"Year {year}" for year in years), "Total"]]
-    for (_, item, site), rows in sorted(same.items(), key=lambda pair: pair[0][0]):
-        label = (
-            item
-            + (f", {rows[0].unit}" if rows[0].unit != "each" else "")
-            + (f" ({site})" if several_sites else "")
-        )
-        counts = (sum(row.quantity for row in rows if row.year == year) for year in years)
-        table.append(
-            [
-                label,
-                *(f"{n:,.0f}" if n else "" for n in counts),
-                money(sum(r.total or 0 for r in rows), plan.currency),
-            ]
-        )
+
+    def paid(rows: Iterable[BomRow]) -> str:
+        return money(sum(row.total or 0 for row in rows), plan.currency)
+
+    for label, rows in main.items():
+        counts = (sum(row.quantity for row in rows if row.year == year and row.capital) for year in years)
+        table.append([label, *(f"{n:,.0f}" if n else "" for n in counts), paid(rows)])
+    for label, categories in _SUPPORTING.items():
+        if rows := [row for row in equipment if row.category in categories]:
+            by_year = ([row for row in rows if row.year == year] for year in years)
+            table.append([label, *(paid(each) if each else "" for each in by_year), paid(rows)])
     for offer in dict.fromkeys(rental.offer for rental in plan.design.rentals):
         rows = [row for row in plan.bom if row.category == "cloud-gpu" and row.product == offer]
         counts = (_most_instances(plan, offer, year) for year in years)
-        paid = money(sum(row.total or 0 for row in rows), plan.currency)
-        table.append([f"Rented {offer}, instances at peak", *(f"{n}" if n else "" for n in counts), paid])
+        table.append(
+            [f"Rented {offer}, instances at peak", *(f"{n}" if n else "" for n in counts), paid(rows)]
+        )
     yield from columns(table) if len(table) > 1 else ["Bill of materials: nothing to buy or rent."]
 
 
@@ -120,14 +162,12 @@ def _most_instances(plan: PlanDocument, offer: str, year: int) -> int:
 
 def _cash(plan: PlanDocument) -> Iterator[str]:
     years = range(1, len(plan.cost.by_year) + 1)
-    kinds: dict[str, list[float]] = {
-        kind: [0.0] * len(years) for kind in ("Purchases", "Running", "Rentals", "APIs")
-    }
+    kinds = {label: [0.0] * len(years) for label in _CASH.values()}
     for row in plan.bom:
-        by_use = {"cloud-gpu": "Rentals", "cloud-api": "APIs", "frontier": "APIs"}.get(
-            row.category, "Running"
-        )
-        kinds["Purchases" if row.capital else by_use][row.year - 1] += row.total or 0
+        if row.total is not None:
+            kinds[_CASH["lease" if row.capital and plan.finance.lease_years else row.kind]][row.year - 1] += (
+                row.total
+            )
     spent = {kind: amounts for kind, amounts in kinds.items() if any(amounts)}
     spent = spent | {"All": list(plan.cost.by_year)} if len(spent) != 1 else spent
     rows = [
@@ -138,13 +178,44 @@ def _cash(plan: PlanDocument) -> Iterator[str]:
 
 
 def _baselines(plan: PlanDocument) -> Iterator[str]:
-    table = [["Baseline", "Present value", "Above the plan", "Left elsewhere"]]
-    for name in Baselines.model_fields:
-        baseline, label = getattr(plan.baselines, name), name.replace("_", "-")
+    table = [
+        ["Baseline", "Present value", "Above the plan", "Cash evens", "Plan is cheaper", "Left elsewhere"]
+    ]
+    break_evens = {each.baseline: each for each in plan.break_evens}
+    for name, baseline in plan.baselines:
+        label = name.replace("_", "-")
         if baseline is None:
-            table.append([label, "none", "", ""])
+            table.append([label, "none", "", "", "", ""])
         else:
             extra, left = baseline.objective - plan.cost.objective, len(baseline.left)
             figures = (money(baseline.objective, plan.currency), money(extra, plan.currency))
-            table.append([label, *figures, f"{left} workload{'s' * (left > 1)}" if left else ""])
+            evens = _break_even(break_evens.get(name))
+            table.append([label, *figures, *evens, f"{left} workload{'s' * (left > 1)}" if left else ""])
     yield from columns(table)
+
+
+def _break_even(row: BreakEven | None) -> tuple[str, str]:
+    if row is None or (row.cheaper == "same" and row.months == 0):
+        return "", ""
+    when = "never" if row.months is None else f"month {ceil(row.months)}" if row.months else "at once"
+    return when, row.cheaper if row.volume is None else f"{row.cheaper} {row.volume:.0%} of demand"
+
+
+def _proposal(plan: PlanDocument) -> Iterator[str]:
+    if (proposal := plan.proposal) is None:
+        return
+    verdict = "The fixed fleet meets every workload that may run on it."
+    if not proposal.meets_workloads:
+        verdict = (
+            f"The fixed fleet does not serve all of {', '.join(proposal.served_elsewhere)} in this plan."
+        )
+    if proposal.above_optimum is not None:
+        verdict += f" It costs {money(proposal.above_optimum, plan.currency)} more than the best plan found."
+    yield _one_line(verdict)
+    carried = [row for row in plan.demand if row.year == proposal.through_year and row.carried]
+    for row in sorted(carried, key=lambda row: row.carried)[:_MOST_PLACEMENT_ROWS]:
+        load = f"{row.carried * row.peak_requests_per_s:,.2f} requests a second at the peak"
+        load = f"{row.users_carried:,.0f} users" if row.users_carried else load
+        yield _one_line(
+            f"It would carry {load} of {row.workload}: {row.carried:.2f} times the demand of year {row.year}."
+        )

@@ -16,6 +16,7 @@ from planner.schema.faults import fault, shown
 from planner.schema.finance import MAX_YEARS, Finance
 from planner.schema.offers import Provider
 from planner.schema.quote import Quote, QuoteKey
+from planner.schema.scenarios import Scenarios
 from planner.schema.site import Fleet, ServerName, Site
 from planner.schema.units import RATE, YEARS
 from planner.schema.words import ByName, Chosen, GpuName, Name, Several, Text, named
@@ -106,10 +107,14 @@ class CaseSpec(Record):
     """Hardware is sized as if this much slower than predicted. Default: the model's measured error."""
     calibration: Name | None = None
     """A file written by `planner calibrate`, relative to the case."""
+    quotes: Several[Name] = ()
+    """Price lists, as CSV or xlsx, relative to the case. Their prices replace the catalog's."""
     catalog: dict[str, dict[str, dict[str, Any]]] = Field(default_factory=dict)
     """Adds entries, or overrides fields of shipped ones."""
     workloads: Annotated[dict[Name, Workload], _counted("workloads", MAX_WORKLOADS, "Add a workload.")]
     """The uses of AI to plan for, by name."""
+    scenarios: Scenarios | None = None
+    """Weighted futures, by name. The first order is then the one that is best across them."""
 
     def most_deployments(self, card: Workload) -> int:
         """How many different pools and APIs a workload may use over the whole plan."""
@@ -157,8 +162,14 @@ class Case:
 
     @property
     def digest(self) -> str:
-        """SHA-256 of the spec. Spelling, order and defaults that are written out do not change it."""
-        spec = _canonical(self.spec.model_dump(mode="json", exclude_defaults=True))
+        """SHA-256 of the spec and its quotes. Spelling, order and defaults that are written out do not change it."""
+        data = self.spec.model_dump(mode="json", exclude_defaults=True)
+        if self.spec.quotes:
+            data["quotes"] = {
+                ":".join(key): quote.model_dump(mode="json", exclude={"source", "notes"})
+                for key, quote in self.quotes.items()
+            }
+        spec = _canonical(data)
         text = unicodedata.normalize("NFC", json.dumps(spec, sort_keys=True, ensure_ascii=False))
         return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()
 

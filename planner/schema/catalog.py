@@ -24,3 +24,9 @@ class Catalog(Record):
 ENTRY_TYPES: dict[str, type[Sourced]] = {
     kind: get_args(field.annotation)[1] for kind, field in Catalog.model_fields.items()
 }
+QUOTABLE: dict[str, list[str]] = {
+    kind: prices
+    for kind, entry in ENTRY_TYPES.items()
+    if (prices := [name for name in entry.model_fields if name.endswith(("price", "_per_hour", "_per_mtok"))])
+}
+"""By kind of entry: the prices that a price list can replace."""

@@ -7,7 +7,8 @@ from typing import Any
 import yaml
 
 from planner.files import bundled
-from planner.schema.catalog import Catalog
+from planner.schema.base import Sourced
+from planner.schema.catalog import QUOTABLE, Catalog
 from planner.schema.document import Loader
 
 
@@ -23,9 +24,27 @@ def shipped_catalog() -> Catalog:
 @cache
 def catalog_date() -> str:
     """The date of the newest shipped price."""
+    return max(entry.as_of or "" for kind in QUOTABLE for entry in getattr(shipped_catalog(), kind).values())
+
+
+def converted_catalog(dollar: float) -> Catalog:
+    """The shipped catalog in a currency in which one US dollar is this much."""
     catalog = shipped_catalog()
-    priced = (catalog.servers, catalog.shared_caches, catalog.parts, catalog.cloud_gpus, catalog.apis)
-    return max(entry.as_of or "" for entries in priced for entry in entries.values())
+
+    def converted(entry: Sourced, prices: list[str]) -> Sourced:
+        money = {*prices, "price_low", "price_high", "egress_per_gb"}
+        return entry.model_copy(
+            update={name: value * dollar for name, value in entry if name in money and value}
+        )
+
+    if dollar == 1:
+        return catalog
+    return catalog.model_copy(
+        update={
+            kind: {name: converted(entry, prices) for name, entry in getattr(catalog, kind).items()}
+            for kind, prices in QUOTABLE.items()
+        }
+    )
 
 
 def _read(path: Path) -> Any:

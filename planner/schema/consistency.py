@@ -6,6 +6,7 @@ from pathlib import Path
 from planner.schema.card import IMPLIED_STAGES
 from planner.schema.case import DEFAULT_POLICY, CaseSpec
 from planner.schema.catalog import Catalog
+from planner.schema.currency import CATALOG_CURRENCY
 from planner.schema.document import Key
 from planner.schema.workload import Workload
 from planner.text import did_you_mean
@@ -26,16 +27,21 @@ def faults(spec: CaseSpec, catalog: Catalog, folder: Path) -> Iterator[Fault]:
         # A misspelt class would leave the real one as loose as it was.
         if hint := did_you_mean(name, DEFAULT_POLICY):
             yield ("policy", name), "is a new privacy class that no workload uses.", hint
-    if spec.calibration is not None and not _is_file(folder / spec.calibration):
-        yield ("calibration",), "names no file.", f"Paths are relative to the folder of the case, {folder}."
+    for key, path in (("calibration", spec.calibration), *(("quotes", each) for each in spec.quotes)):
+        if path is not None and not _is_file(folder / path):
+            yield (key,), "names no file.", f"Paths are relative to the folder of the case, {folder}."
 
 
 def warnings(spec: CaseSpec, catalog: Catalog) -> Iterator[str]:
+    finance = spec.finance
+    dollar = finance.exchange_rates.get(CATALOG_CURRENCY, 1)
+    if finance.lease and (finance.budget.capital, finance.budget.yearly_capital) != (None, None):
+        yield "Lease payments are not capital, so the capital budget limits nothing. Use finance.budget.yearly."
     for name in _unused_classes(spec):
         yield f'No workload has the privacy class "{name}".'
     for name, site in spec.sites.items():
-        if (price := site.electricity_per_kwh or 0) > _DEAR_ELECTRICITY_PER_KWH:
-            yield f'Site "{name}" pays ${price:g} a kWh. If that is in cents, write {price / 100:g}.'
+        if (price := site.electricity_per_kwh or 0) > _DEAR_ELECTRICITY_PER_KWH * dollar:
+            yield f'Site "{name}" pays {price:g} {finance.currency} a kWh. If that is in cents, write {price / 100:g}.'
     for name, card in spec.workloads.items():
         if not spec.placements_for(card):
             yield f'Workload "{name}" may run nowhere: see its privacy class and allow.placements.'

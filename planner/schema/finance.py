@@ -7,11 +7,11 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
 
 from planner.schema.base import Record
+from planner.schema.currency import CATALOG_CURRENCY
 from planner.schema.faults import fault, shown
 from planner.schema.units import EXCHANGE_RATE, RATE, YEARS, Price, YearlyChange
 from planner.schema.words import ByName, Chosen, Several
 
-CATALOG_CURRENCY = "USD"
 MAX_YEARS = 30
 
 Category = Literal[

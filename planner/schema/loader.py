@@ -1,16 +1,21 @@
 """Loads a case: reads it, applies settings, merges its catalog and checks all of it."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
+
+from pydantic import ValidationError
 
 from planner.decoding import read_text
 from planner.errors import InputError, Problem
 from planner.schema import consistency
 from planner.schema.case import Case, CaseSpec
-from planner.schema.catalog_loader import shipped_catalog
+from planner.schema.catalog_loader import converted_catalog
+from planner.schema.currency import CATALOG_CURRENCY
 from planner.schema.document import MAX_BYTES, Document, Node, from_data, parse
 from planner.schema.faults import folded
+from planner.schema.finance import Finance
 from planner.schema.names import Names
 from planner.schema.overrides import Merger
 from planner.schema.problems import problem_at, refusal, validate
@@ -59,8 +64,10 @@ def _checked(root: Node, folder: Path, settings: Sequence[str] = (), found: Iter
     problems = [*found, *(problem for error in errors for problem in error.problems)]
     data = root.plain()
 
-    names = Names(shipped_catalog(), folder)
-    merger = Merger(shipped_catalog(), root, names, problems)
+    money = _money(data)
+    shipped = converted_catalog(money.exchange_rates.get(CATALOG_CURRENCY, 1))
+    names = Names(shipped, folder, money.currency)
+    merger = Merger(shipped, root, names, problems)
     for key, value in data.items():
         if folded(key) == "catalog":
             merger.merge(value, source=Path(root.place.file or "the case").name)
@@ -79,4 +86,34 @@ def _checked(root: Node, folder: Path, settings: Sequence[str] = (), found: Iter
 
     assumptions = tuple(f"{name}: {each}" for name, card in names.cards.items() for each in card.assumptions)
     warnings = tuple(dict.fromkeys([*names.warnings, *traced.warnings, *consistency.warnings(spec, catalog)]))
-    return Case(spec, catalog, folder, (*assumptions, *traced.assumptions), warnings, root, traced.logs)
+    case = Case(spec, catalog, folder, (*assumptions, *traced.assumptions), warnings, root, traced.logs)
+    return _with_quotes(case, root) if spec.quotes else case
+
+
+def _money(data: dict[str, Any]) -> Finance:
+    """The currency and its rates, which are needed first. Their faults are reported with the rest of the case's."""
+    finance = next((each for key, each in data.items() if folded(key) == "finance"), None)
+    given = {folded(key): each for key, each in finance.items()} if isinstance(finance, dict) else {}
+    try:
+        return Finance.model_validate({key: given.get(key) for key in ("currency", "exchange_rates")})
+    except ValidationError:
+        return Finance.model_construct(currency=str(given.get("currency") or CATALOG_CURRENCY).upper())
+
+
+def _with_quotes(case: Case, root: Node) -> Case:
+    """A quote replaces a price of the case's own `catalog`, but not one given as a setting, which asks "what if"."""
+    from planner.quotes.price_list import PriceLists  # loads numpy
+
+    lists = PriceLists(case.catalog, case.spec.finance, [])
+    for name in case.spec.quotes:
+        lists.read(case.folder / name)
+    if lists.problems:
+        raise refusal(lists.problems)
+    pinned = set()
+    for kind, entries in case.spec.catalog.items():
+        for entry_id, name in ((each, name) for each, fields in entries.items() for name in fields):
+            if (root.nearest(("catalog", kind, entry_id, name)).place.file or "").startswith("--set "):
+                pinned.add((entry_id, name))
+    catalog = lists.priced_catalog(pinned)
+    warnings = tuple(dict.fromkeys([*case.warnings, *lists.warnings]))
+    return replace(case, catalog=catalog, quotes=lists.quotes, warnings=warnings)

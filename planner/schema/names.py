@@ -6,6 +6,7 @@ from pathlib import Path
 from planner.errors import InputError, Problem
 from planner.schema.case import DEFAULT_POLICY
 from planner.schema.catalog import Catalog
+from planner.schema.currency import CATALOG_CURRENCY, own_currency
 from planner.schema.faults import MAX_PROBLEMS, fault, folded, shown
 from planner.schema.model_card import ModelCard
 from planner.schema.problems import read_record
@@ -33,7 +34,8 @@ _CARD_SUFFIXES = (".yaml", ".yml")
 class Names:
     """Resolves names while a case is validated, and reads the models that it names by path."""
 
-    def __init__(self, shipped: Catalog, folder: Path) -> None:
+    def __init__(self, shipped: Catalog, folder: Path, currency: str = CATALOG_CURRENCY) -> None:
+        self._currency = currency
         self.cards: dict[str, ModelCard] = {}
         """Read from files, by the text that named them."""
         self.file_problems: list[Problem] = []
@@ -76,6 +78,8 @@ class Names:
 
     def resolve(self, kind: str, name: str) -> str:
         """The resolver for the rest of a case."""
+        if kind == "currencies":
+            return own_currency(name, self._currency)
         if kind == "models" and self.card_at(name):
             return name
         known = self._known[kind]

@@ -42,7 +42,9 @@ class Scenario(Record):
 def _common(keys: Collection[str]) -> Iterator[PydanticCustomError]:
     for key in keys:
         if any(f"{folded(key)}.".startswith(f"{each}.") for each in _COMMON_KEYS):
-            yield fault(f"{shown(key)} must be the same in every scenario.", "Set it in the case itself.", at=key)
+            yield fault(
+                f"{shown(key)} must be the same in every scenario.", "Set it in the case itself.", at=key
+            )
 
 
 def _weighed(scenarios: dict[str, Scenario]) -> dict[str, Scenario]:

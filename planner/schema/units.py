@@ -10,13 +10,14 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Annotated, Any, Self, SupportsFloat
 
-from pydantic import GetCoreSchemaHandler, GetJsonSchemaHandler
+from pydantic import GetCoreSchemaHandler, GetJsonSchemaHandler, ValidationInfo
 from pydantic_core import CoreSchema, core_schema
 
+from planner.schema.currency import CATALOG_CURRENCY, own_currency, split_mark
 from planner.schema.faults import fault, shown
 
 _QUANTITY = re.compile(
-    r"(?P<sign>[+-]?) ?(?P<prefix>\$|us\$|usd|p|x)? ?"
+    r"(?P<sign>[+-]?) ?(?P<prefix>p|x)? ?"
     r"(?P<digits>[0-9](?:[0-9.,_']| (?=[0-9]))*|\.[0-9]+)(?P<exponent>e[+-]?[0-9]{1,3})? ?(?P<unit>.*)"
 )
 _PLAIN = re.compile(r"[0-9]+\.?[0-9]*|\.[0-9]+")
@@ -68,11 +69,6 @@ class Unit:
     def _parse(self, written: str) -> float:
         text = " ".join(written.translate(_TYPOGRAPHY).casefold().split())
         found = _QUANTITY.fullmatch(text) if len(text) <= _LONGEST_CHARACTERS else None
-        if "$" in self.prefixes and re.search("[€£¥]|eur|gbp", text):
-            raise fault(
-                f'"{shown(written)}" is in another currency than the catalog, which is in US dollars.',
-                "Convert it, and write the number alone.",
-            )
         if not found or (found["prefix"] and found["prefix"] not in self.prefixes):
             raise fault(f'"{shown(written)}" is not a {self.kind}.', f"Write it like {self.example}.")
         number = Decimal(found["sign"] + _plain_digits(found["digits"], written) + (found["exponent"] or ""))
@@ -86,9 +82,16 @@ class Unit:
         return float(number * self.scales[found["unit"]])
 
     def __get_pydantic_core_schema__(self, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
-        return core_schema.no_info_before_validator_function(
-            lambda value: self.read(value, whole=source is int), handler(source)
-        )
+        def read(value: object, info: ValidationInfo) -> float:
+            if self.kind == "price" and isinstance(value, str):
+                value, mark = split_mark(value)
+                if mark and callable(info.context):
+                    info.context("currencies", mark)
+                elif mark:
+                    own_currency(mark, CATALOG_CURRENCY)
+            return self.read(value, whole=source is int)
+
+        return core_schema.with_info_before_validator_function(read, handler(source))
 
     def __get_pydantic_json_schema__(self, schema: CoreSchema, handler: GetJsonSchemaHandler) -> Any:
         number = handler(schema)
@@ -180,7 +183,7 @@ TOKENS = Unit(
     _followed_by(_MULTIPLES | {"k": 1024, "m": 1024**2}, "token", "tokens"),
     bare=_bare_count,
 ).within(1, 1e8)
-PRICE = Unit("price", "1.01 or $1,234.50", _followed_by(_MULTIPLES, "usd", "$"), prefixes=("$", "us$", "usd"))
+PRICE = Unit("price", "1.01 or $1,234.50", _MULTIPLES)
 EXCHANGE_RATE = Unit("number", "0.92", {"": 1}).above(0, 1e7)
 TIME = Unit(
     "time", '"50 ms", "8 s", "5 min" or "12 h"', _TIMES, bare=_needs_unit("s", "ms"), show=_show_time

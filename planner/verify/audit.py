@@ -8,6 +8,7 @@ from planner.factory.design import Design
 from planner.factory.ledger import Ledger
 from planner.schema.case import Case
 from planner.serving.sizing import Sizing
+from planner.verify.budget import budget_faults
 from planner.verify.fault import Fault
 from planner.verify.hardware import Hardware
 from planner.verify.loads import Loads
@@ -40,4 +41,5 @@ def audit(case: Case, design: Design) -> Audit:
         *hardware.cache_faults(loads),
     ]
     faults = [*map(Fault, messages), *hardware.site_faults(), *loads.faults()]
+    faults += budget_faults(case.spec.finance.budget, ledger)
     return Audit(case, demand, sizing, design, ledger, loads, hardware, list(dict.fromkeys(faults)))

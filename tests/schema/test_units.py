@@ -59,7 +59,7 @@ def test_spellings_agree_exactly(kind, value, spellings):
         ("change", "-100%", "above -100%"),
         ("share", "8", '"8%"'),
         ("share", "101%", "from 0% to 100%"),
-        ("price", "€5", "US dollars"),
+        ("price", "€5", "which is USD"),
         ("price", "0,125", "separators"),
         ("count", "10.000", "10000 or 10"),
         ("count", "$5", "not a number"),
