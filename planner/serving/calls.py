@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from planner.arrays import Columns, Floats
-from planner.demand.lengths import mean_of, mean_square_of
+from planner.demand.lengths import BIN_WEIGHTS, mean_of, mean_square_of
 from planner.demand.traffic import Traffic
 from planner.performance.step import Replicas
 from planner.serving.reuse import LINK_UTILISATION, CacheSetting
+from planner.serving.tails import TINY
 
 
 @dataclass(frozen=True)
@@ -20,17 +21,32 @@ class Work(Columns):
     """Input that has to be computed."""
     new_token_positions: Floats
     """The sum of those tokens' positions in their prompt."""
+    chunks: Floats
+    """The steps that its prefill takes."""
+    serial_tokens: Floats
+    """Those of its tokens that a pipeline does not overlap with others of them."""
+    lone_chunk_token_s: Floats
+    """A full chunk alone on the replica, times the new tokens."""
+    late_chunk_token_s: Floats
+    """How much longer that is at twice the position, times the new tokens."""
     decode_steps: Floats
     decode_contexts: Floats
     """The sum of the context lengths at those steps."""
+    decode_squares: Floats
+    """And of their squares."""
     solo_decode_s: Floats
     """Those steps, alone on the replica."""
     prefill_s: Floats
-    prefill_square_s2: Floats
+    prefill_size: Floats
+    """Its prefill in seconds of full chunks, which leaves out what a step pays just once."""
+    prefill_square: Floats
+    saturated_s: Floats
+    """A replica's time for each call when its batch or its prefill budget is full."""
     kept_byte_s: Floats
     """GPU memory held as cache, times how long."""
     link_busy_s: Floats
-    """Time on the link over which contexts are restored."""
+    """Time on the link or the PCIe slots over which contexts are restored, whichever is longer."""
+    link_square_s2: Floats
 
 
 @dataclass(frozen=True)
@@ -40,11 +56,13 @@ class Caller(Columns):
     idle_first_token_s: Floats
     chunks: Floats
     hit_share: Floats
+    prefill_s: Floats
+    prefill_variance_s2: Floats
     decode_steps: Floats
     solo_step_s: Floats
     calls: Floats
-    retry_share: Floats
-    """The share of requests that make one more call."""
+    """Of a request, retries included."""
+    calls_variance: Floats
     first_token_limit_s: Floats
     per_token_limit_s: Floats
     response_limit_s: Floats
@@ -100,31 +118,66 @@ def calls_on(fleet: Replicas, links: Floats, traffic: Traffic, cache: CacheSetti
     solo_step_s = fleet.step_s(1.0, context)
     restored_bytes = hit * mean_of(wide.stored_bytes(prefix) * (prefix > 0))
     residence_s, own_tokens = cache.residence_s(traffic), float(mean_of(inputs - common))
+    cold, warm = np.broadcast_to(inputs - common, prefix.shape), inputs - common - prefix
+    new_tokens = mixed(mean_of(cold), mean_of(warm))
+    position = (mean_square_of(inputs) - mixed(mean_square_of(common), mean_square_of(common + prefix))) / 2
+    position = position / new_tokens
+    lane_tokens = wide.chunk_tokens / wide.dp
+    lone_s, late_s = (fleet.step_s(1.0, context, lane_tokens[:, 0], at) for at in (position, 2 * position))
+    prefill_s = mixed(mean_of(cold_work_s), mean_of(warm_work_s))
+    link_s = wide.stored_bytes(prefix) / (links.prod(axis=1, keepdims=True) * 1e9)
+    pcie_s = wide.sequence_bytes(prefix) / wide.restore_bytes_per_s
+    # Each lane has PCIe slots of its own.
+    busy_s = np.maximum(link_s, pcie_s / wide.dp) * (prefix > 0)
+    saturated_s = _saturated_s(fleet, traffic.inputs.mean, new_tokens, position, mean_steps, context)
+
+    def size_s(tokens: Floats) -> Floats:
+        later = (inputs - tokens / 2) / position[:, None] - 1
+        return tokens / lane_tokens * np.maximum(lone_s[:, None] + (late_s - lone_s)[:, None] * later, TINY)
+
+    def serial(tokens: Floats) -> Floats:
+        stage_tokens = lane_tokens / wide.pp
+        return mean_of(tokens // lane_tokens * stage_tokens + np.minimum(tokens % lane_tokens, stage_tokens))
+
+    cold_size_s, warm_size_s = size_s(cold), size_s(warm)
+    input_variance = float(mean_square_of(inputs) - mean_of(inputs) ** 2)
     work = Work(
-        new_tokens=mixed(mean_of(inputs - common), mean_of(inputs - common - prefix)),
-        new_token_positions=(
-            mean_square_of(inputs) - mixed(mean_square_of(common), mean_square_of(common + prefix))
-        )
-        / 2,
+        new_tokens=new_tokens,
+        new_token_positions=new_tokens * position,
+        chunks=mixed(_chunks(cold, lane_tokens), _chunks(warm, lane_tokens)),
+        serial_tokens=mixed(serial(cold), serial(warm)),
+        lone_chunk_token_s=new_tokens * lone_s,
+        late_chunk_token_s=new_tokens * (late_s - lone_s),
         decode_steps=column(mean_steps),
         decode_contexts=column(mean_steps * context),
+        decode_squares=column(
+            mean_steps * (context**2 + input_variance + (context - traffic.inputs.mean) ** 2 / 3)
+        ),
         solo_decode_s=mean_steps * solo_step_s,
-        prefill_s=mixed(mean_of(cold_work_s), mean_of(warm_work_s)),
-        prefill_square_s2=mixed(mean_square_of(cold_work_s), mean_square_of(warm_work_s)),
+        prefill_s=prefill_s,
+        prefill_size=mixed(mean_of(cold_size_s), mean_of(warm_size_s)),
+        prefill_square=mixed(mean_square_of(cold_size_s), mean_square_of(warm_size_s)),
+        saturated_s=saturated_s,
         kept_byte_s=fleet.sequence_bytes(own_tokens) * (residence_s if cache.tier == "gpu" else 0),
-        link_busy_s=restored_bytes / (links.prod(axis=1) * 1e9),
+        link_busy_s=hit * mean_of(busy_s),
+        link_square_s2=hit * mean_square_of(np.maximum(link_s, pcie_s / np.sqrt(wide.dp)) * (prefix > 0)),
     )
-    card, limits, lane_tokens = traffic.card, traffic.limits, wide.chunk_tokens / wide.dp
+    card, limits = traffic.card, traffic.limits
     caller = Caller(
         idle_first_token_s=np.stack([cold_s, warm_s], axis=1),
         chunks=np.maximum(
             np.stack([(inputs - common) / lane_tokens, (inputs - common - prefix) / lane_tokens], axis=1), 1
         ),
         hit_share=column(hit),
+        prefill_s=prefill_s,
+        prefill_variance_s2=mixed(mean_square_of(cold_work_s), mean_square_of(warm_work_s)) - prefill_s**2,
         decode_steps=np.broadcast_to(steps, (rows, len(steps))),
         solo_step_s=solo_step_s,
-        calls=column(card.calls_per_request),
-        retry_share=column(min(1.0, card.retries * card.calls_per_request)),
+        calls=column(traffic.calls_per_request),
+        calls_variance=column(
+            _rounding_variance(card.calls_per_request) * (1 + card.retries) ** 2
+            + _rounding_variance(card.retries) * card.calls_per_request
+        ),
         first_token_limit_s=column(limits.first_token_s),
         per_token_limit_s=column(limits.per_token_s),
         response_limit_s=column(limits.response_s),
@@ -132,6 +185,43 @@ def calls_on(fleet: Replicas, links: Floats, traffic: Traffic, cache: CacheSetti
     )
     stored_byte_s = fleet.stored_bytes(own_tokens) * residence_s
     return Calls(work, caller, stored_byte_s, restored_bytes, mean_of(restore_s))
+
+
+def _rounding_variance(mean: float) -> float:
+    """Of a count that is one of the two whole numbers beside its mean."""
+    return mean % 1 * (1 - mean % 1)
+
+
+def _chunks(tokens: Floats, lane_tokens: Floats) -> Floats:
+    """The mean number of steps for a prompt, whose length is uniform between these quantiles."""
+    low, high = tokens[..., :-1] / lane_tokens, tokens[..., 1:] / lane_tokens + 1e-6
+
+    def area(chunks: Floats) -> Floats:
+        return np.ceil(chunks) * (chunks - (np.ceil(chunks) - 1) / 2)
+
+    return np.asarray(np.maximum((area(high - 1e-6) - area(low - 1e-6)) / (high - low), 1) @ BIN_WEIGHTS)
+
+
+def _saturated_s(
+    fleet: Replicas, inputs: float, new_tokens: Floats, position: Floats, steps: float, context: float
+) -> Floats:
+    """A replica's time for each call when it is never short of calls, preemption included."""
+    held = fleet.kv_capacity_bytes / np.maximum(fleet.sequence_bytes(context), 1)
+    by_memory = np.maximum(held, 1) / (steps + 1)
+    arrivals = np.minimum(fleet.chunk_tokens / new_tokens, fleet.max_sequences / (steps + 1))
+    fills_memory, arrivals = by_memory < arrivals, np.minimum(by_memory, arrivals)
+
+    # Between two finishes the batch grows by one call's output, into a gap smaller than one sequence.
+    preempted = fills_memory * steps * fleet.token_bytes / np.maximum(fleet.sequence_bytes(inputs + steps), 1)
+    tokens = new_tokens + preempted * inputs
+    position = (new_tokens * position + preempted * inputs**2 / 2) / tokens
+    arrivals = np.minimum(arrivals, fleet.chunk_tokens / tokens)
+    batch, prompts = np.maximum(arrivals * steps, 1), arrivals * (1 + preempted)
+    full_lanes = arrivals * tokens * fleet.dp / fleet.chunk_tokens
+    mixed_share = np.maximum(-np.expm1(-prompts), np.minimum(full_lanes, 1))
+    lanes = np.maximum(prompts, full_lanes) / mixed_share
+    mixed_s = fleet.step_s(batch, context, arrivals * tokens / mixed_share, position, lanes)
+    return np.asarray((mixed_share * mixed_s + (1 - mixed_share) * fleet.step_s(batch, context)) / arrivals)
 
 
 def mixed_calls_on(

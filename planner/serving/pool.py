@@ -65,4 +65,5 @@ class Members:
 
     def latencies_s(self, state: Pressure) -> dict[str, Floats]:
         tails = {"first_token": first_token_tail, "per_token": per_token_tail, "response": response_tail}
-        return {name: percentile_s(tail, self.calls.caller, state) for name, tail in tails.items()}
+        times = {name: percentile_s(tail, self.calls.caller, state) for name, tail in tails.items()}
+        return times | {"response": np.maximum(times["response"], times["first_token"])}

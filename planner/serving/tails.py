@@ -41,13 +41,17 @@ def erlang_c(servers: Floats, utilisation: Floats) -> Floats:
     return np.asarray(1 / (busy + (1 - busy) * root * (ratio + 2 / (3 * root))))
 
 
-def uniform_plus_wait_tail(limit: Floats, edges: Floats, chance: Floats, mean_wait: Floats) -> Floats:
+def uniform_plus_wait_tail(
+    limit: Floats, edges: Floats, chance: Floats, least: Floats, mean: Floats
+) -> Floats:
     """For each bin of `edges`, P(U + W > limit).
 
-    U is uniform on the bin. W is zero or, with this chance, exponential with this mean.
+    U is uniform on the bin. W is zero or, with this chance, `least` plus an exponential with this mean.
     """
-    low, high = edges[..., :-1], edges[..., 1:] + 1e-7
-    width = np.maximum(high - low, 1e-7)
-    inside = np.clip(limit - low, 0, width)
-    decay = np.exp(np.minimum(low + inside - limit, 0) / mean_wait) * -np.expm1(-inside / mean_wait)
-    return np.asarray((width - inside + chance * mean_wait * decay) / width)
+    width = np.maximum(np.diff(edges), 1e-7)
+    room = limit - edges[..., :-1]
+    unwaited = np.minimum(np.maximum(room, 0), width)
+    room -= least
+    inside = np.minimum(np.maximum(room, 0), width)
+    decay = np.exp(np.minimum(inside - room, 0) / mean) * np.expm1(-inside / mean)
+    return np.asarray(1 - (unwaited + chance * (inside - unwaited + mean * decay)) / width)

@@ -84,7 +84,7 @@ def measure(run: PoolRun, limits: Sequence[Limits], most_calls: int = MOST_CALLS
             for record, own in zip(run.records, limits, strict=True)
         ]
         settled = end_s >= _RESPONSES_TO_SETTLE * _longest_stay_s(run)
-        if keeps_up and not settled:
+        if (keeps_up and not settled) or end_s * calls_per_s < _RESPONSES_TO_SETTLE * run.running:
             enough = end_s * calls_per_s * 1.01 >= _MOST_CALLS_TO_SETTLE
         else:
             clear = keeps_up and all(each.is_clear(own) for each, own in zip(outcomes, limits, strict=True))

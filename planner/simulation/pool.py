@@ -82,6 +82,10 @@ class PoolRun:
         """Calls that have arrived, and have no place in a batch."""
         return sum(lane.held - lane.admitted for lane in self._lanes)
 
+    @property
+    def running(self) -> int:
+        return sum(lane.admitted for lane in self._lanes)
+
     def run_until(self, end_s: float) -> None:
         events = self._events
         while events[0][0] <= end_s:
