@@ -12,7 +12,7 @@ from planner.report import labels
 from planner.report.figures import money, year_spans
 
 # So few that the first page stays one page.
-_MOST_ORDERS, _MOST_CONTRACTS, _MOST_RISKS = 5, 4, 8
+_MOST_ORDERS, _MOST_ITEMS, _MOST_CONTRACTS, _MOST_RISKS = 5, 3, 4, 8
 _NAMED_CATEGORIES = ("servers", "memory", "cache")
 _NOTABLE_GAP, _NOTABLE_GROWTH = 0.02, 1.25
 
@@ -76,7 +76,8 @@ def _order(plan: PlanDocument, lines: list[BomRow]) -> str:
     if dates := [line.order_date for line in lines if line.order_date]:
         notes.append(f"Order by {min(dates)}.")
     verb = "Lease" if plan.finance.lease_years else "Buy"
-    return with_note(f"{verb} {labels.some_of(named) or others}", " ".join(notes))
+    listed = "; ".join(named[:_MOST_ITEMS]) + "; and more" * (len(named) > _MOST_ITEMS)
+    return with_note(f"{verb} {listed or others}", " ".join(notes))
 
 
 def _contract(plan: PlanDocument, lines: list[BomRow]) -> str:

@@ -3,6 +3,7 @@ from html.parser import HTMLParser
 
 import pytest
 
+from planner.plan.finance_rows import Baseline, Baselines, BreakEven
 from planner.report import charts, decision, elevation
 from planner.report.html import report_html
 from planner.report.package import write_package
@@ -90,3 +91,22 @@ def test_a_very_large_plan_stays_under_a_megabyte(owned_plan):
     html = report_html(owned_plan.model_copy(update=tables | repeated))
     assert len(html.encode()) < 1_000_000
     assert "750 more rows" in html
+
+
+@pytest.mark.parametrize(
+    ("even", "words"),
+    [
+        (
+            {"months": 20.4, "volume": 0.6, "cheaper": "above"},
+            ["after 20 months", "above 60% of planned demand"],
+        ),
+        ({"months": 0, "volume": 3, "cheaper": "below"}, ["from the start", "below 300% of planned demand"]),
+        ({"months": None, "volume": None, "cheaper": "never"}, ["never", "never"]),
+    ],
+)
+def test_break_evens_are_put_in_words(api_plan, even, words):
+    other = Baseline(objective=api_plan.cost.objective + 500, left=(), by_year=(1,) * 5, residual_value=0)
+    evens = (BreakEven(baseline="all_cloud", saving=500, utilisation=None, **even),)
+    plan = api_plan.model_copy(update={"baselines": Baselines(all_cloud=other), "break_evens": evens})
+    cells = Page(decision.alternatives(plan)).texts
+    assert cells[cells.index("All rented or hosted") + 2 :][:3] == ["$500", *words]
