@@ -9,7 +9,7 @@ import click
 from planner.cli import INTERRUPTED
 from planner.cli.options import echo_json, gap_option, json_option, set_option, time_limit_option, warn
 from planner.cli.progress import ProgressLine
-from planner.cli.study import diagnosis_as_data
+from planner.cli.study import diagnosis_as_data, write
 from planner.files import check_folder
 from planner.text import printable
 
@@ -45,14 +45,18 @@ def command(
 
     from planner.report.terminal import render
     from planner.solving.solve import Settings
+    from planner.studies.hedge import render as render_hedge
     from planner.studies.planning import plan_case
 
     with diagnosis_as_data(as_json), ProgressLine() as progress:
-        plan = plan_case(case, Settings(gap, time_limit, method), progress)
+        planned = plan_case(case, Settings(gap, time_limit, method), progress, jobs=None)
+    plan, hedge = planned.plan, planned.hedge
     if as_json:
-        echo_json(plan.model_dump(mode="json"))
+        echo_json(
+            plan.model_dump(mode="json") | ({"scenarios": hedge.model_dump(mode="json")} if hedge else {})
+        )
     else:
-        click.echo(render(plan) + "\n")
+        click.echo((f"{render_hedge(hedge)}\n\n" if hedge else "") + render(plan) + "\n")
     for text in plan.warnings:
         warn(text)
     if out is not None:
@@ -60,6 +64,8 @@ def command(
 
         names = ", ".join(path.name for path in write_package(plan, out))
         click.echo(printable(f"Wrote {names} to {out}"), err=True)
+        if hedge:
+            write(out, "scenarios", hedge, {})
     elif not as_json:
         click.echo(
             f"The plan rests on {len(plan.assumptions)} assumptions: --out DIR or --json lists them.",

@@ -48,6 +48,8 @@ def load(case_file: Path, settings: tuple[str, ...]) -> "Case":
     case = load_case(case_file, settings)
     for text in case.warnings:
         warn(text)
+    if case.spec.scenarios:
+        warn("This study is of the case as written. Only `planner solve` weighs its scenarios.")
     return case
 
 

@@ -57,12 +57,15 @@ class Outcome(Record):
 
     def or_carried(self, case: Case, other: "Outcome", gap: float | None) -> "Outcome":
         """The other's design, if it holds for this case and costs less here."""
-        if not self.searched or other.objective is None or other.design_json == self.design_json:
+        if other.objective is None or other.design_json == self.design_json:
             return self
-        if self.objective is not None and self.objective == self.lower_bound:
+        return self.or_design(case, other.design, gap)
+
+    def or_design(self, case: Case, design: Design, gap: float | None) -> "Outcome":
+        if not self.searched or (self.objective is not None and self.objective == self.lower_bound):
             return self
         try:
-            checked = audit(case, other.design)
+            checked = audit(case, design)
         except CheckError:
             return self
         cost, bound = checked.ledger.objective, self.lower_bound or 0

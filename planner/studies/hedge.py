@@ -1,0 +1,205 @@
+"""The first order that is best across a case's scenarios, and what it costs in each."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from math import inf
+from typing import Literal
+
+from planner.errors import InfeasibleError, PlannerError, TimeLimitError
+from planner.factory.design import Design
+from planner.report.figures import money
+from planner.report.terminal import columns
+from planner.schema.base import Record
+from planner.schema.case import Case
+from planner.schema.loader import with_settings
+from planner.solving.clock import Clock
+from planner.solving.highs import Request
+from planner.solving.solve import DEFAULT_GAP
+from planner.studies.futures import Future, mean_case
+from planner.studies.keys import FirstOrder, first_order, holding, order_in_words
+from planner.studies.outcome import ROUNDING, Outcome
+from planner.studies.runner import Runner, Variant
+from planner.studies.two_stage import TwoStage, solve_two_stage
+from planner.text import printable
+
+_NODES = 500
+
+
+class ScenarioCost(Record):
+    scenario: str
+    weight: float
+    objective: float
+    """With the chosen first order, and all else adapted to this scenario."""
+    decision: str
+    with_foresight: float
+    """Of the best plan found for this scenario alone."""
+    planned_for_mean: float | None
+    """With the first order of the mean. Null where no plan was found with it."""
+
+
+class Hedge(Record):
+    format: Literal[1] = 1
+    currency: str
+    first_order: str
+    order: FirstOrder
+    expected_cost: float
+    lower_bound: float
+    """No first order has a lower expected cost."""
+    whole_model: bool
+    scenarios: tuple[ScenarioCost, ...]
+    mean_first_order: str | None
+    saving_over_mean: float | None
+    """Null where the first order of the mean has no plan in some scenario."""
+    saving_proven: bool
+    """False where the solves' gaps could account for all of the saving."""
+
+
+class Hedging:
+    def __init__(self, case: Case, futures: Sequence[Future], runner: Runner, clock: Clock) -> None:
+        self.case, self.futures, self.runner, self.clock = case, futures, runner, clock
+        self.own: list[Outcome] = []
+        self.held: dict[FirstOrder, list[Outcome]] = {}
+
+    def choose(self) -> Hedge:
+        self.own = self._solve(self.case, [each.settings for each in self.futures])
+        for future, outcome in zip(self.futures, self.own, strict=True):
+            if outcome.objective is None:
+                error = InfeasibleError if outcome.status == "infeasible" else TimeLimitError
+                raise error(f'In scenario "{future.name}": {outcome.summary}')
+        (mean,) = self._solve(mean_case(self.futures), [()])
+        mean_order = None if mean.objective is None else first_order(mean.design)
+        if mean_order is not None:
+            self._hold(mean_order)
+        # Trying each scenario's own order in the others also shows the pools that suit it there.
+        for outcome in self.own:
+            self._hold(first_order(outcome.design))
+
+        bound, whole = self._expected([each.lower_bound for each in self.own]), True
+        gap = DEFAULT_GAP if self.runner.settings.gap is None else self.runner.settings.gap
+        if self.case.spec.fleet is None and bound < min(map(self._cost, self.held)) - ROUNDING:
+            program = self._two_stage(gap)
+            bound, whole = max(bound, program.bound), program.whole
+            if program.order is not None:
+                self._hold(program.order, program.designs)
+        best = min(self.held, key=self._cost)
+        if self._cost(best) == inf:
+            raise self._no_common_order(proven=bound == inf)
+        return self._result(best, mean_order, bound, whole)
+
+    def _two_stage(self, gap: float) -> TwoStage:
+        tried = (each for outcomes in (self.own, *self.held.values()) for each in outcomes)
+        nodes = _NODES if self.runner.settings.gap is None else None
+        request = Request(
+            gap / 10,
+            nodes,
+            seconds=self.clock.left_s / 2,
+            watch=lambda: self.clock.tell("Tying the scenarios"),
+        )
+        return solve_two_stage(
+            self.futures, [each.design for each in tried if each.objective is not None], request
+        )
+
+    def _solve(self, case: Case, variants: Sequence[Variant]) -> list[Outcome]:
+        """Each batch may take half of the time that is left."""
+        seconds = max(self.clock.left_s, 0.01) / 2 / max(len(variants), 1)
+        self.runner.settings = replace(self.runner.settings, time_limit_s=seconds)
+        outcomes = self.runner.solve(case, variants)
+        if self.runner.interrupted:
+            raise KeyboardInterrupt
+        if self.runner.failures:
+            raise PlannerError(self.runner.failures[0])
+        return outcomes
+
+    def _hold(self, order: FirstOrder, designs: Sequence[Design] = ()) -> None:
+        """Plan every scenario with this first order. `designs` are further candidates, one for each."""
+        holds, gap = [holding(each.case, order) for each in self.futures], self.runner.settings.gap
+        if order not in self.held:
+            differing = [at for at, each in enumerate(self.own) if first_order(each.design) != order]
+            solved = self._solve(self.case, [self.futures[at].settings + holds[at] for at in differing])
+            self.held[order] = list(self.own)
+            for at, outcome in zip(differing, solved, strict=True):
+                self.held[order][at] = outcome
+        for at, design in enumerate(designs):
+            fixed = with_settings(self.futures[at].case, holds[at])
+            self.held[order][at] = self.held[order][at].or_design(fixed, design, gap)
+
+    def _expected(self, amounts: Sequence[float | None]) -> float:
+        return sum(
+            each.weight * (inf if n is None else n) for each, n in zip(self.futures, amounts, strict=True)
+        )
+
+    def _cost(self, order: FirstOrder) -> float:
+        return self._expected([each.objective for each in self.held[order]])
+
+    def _no_common_order(self, proven: bool) -> PlannerError:
+        if not proven and any(each.status == "time limit" for own in self.held.values() for each in own):
+            return TimeLimitError("No first order for every scenario was found in time. Raise --time-limit.")
+        lines = [
+            f"Each scenario has a plan, but no first order {'serves' if proven else 'was found for'} them all."
+        ]
+        for order, outcomes in self.held.items():
+            name, why = next(
+                (f.name, o.summary)
+                for f, o in zip(self.futures, outcomes, strict=True)
+                if o.objective is None
+            )
+            lines.append(f'Buying {order_in_words(order)} fails in "{name}". {why}')
+        return InfeasibleError("\n  ".join(lines))
+
+    def _result(self, best: FirstOrder, mean: FirstOrder | None, bound: float, whole: bool) -> Hedge:
+        cost, rows = self._cost(best), []
+        for at, future in enumerate(self.futures):
+            found = (own[at].objective for own in (self.own, *self.held.values()))
+            rows.append(
+                ScenarioCost(
+                    scenario=future.name,
+                    weight=future.weight,
+                    objective=self.held[best][at].objective or 0,
+                    decision=self.held[best][at].summary,
+                    with_foresight=min(each for each in found if each is not None),
+                    planned_for_mean=None if mean is None else self.held[mean][at].objective,
+                )
+            )
+        mean_cost = inf if mean is None else self._cost(mean)
+        mean_bound = 0 if mean is None else self._expected([each.lower_bound for each in self.held[mean]])
+        return Hedge(
+            currency=self.own[0].currency,
+            first_order=order_in_words(best),
+            order=best,
+            expected_cost=round(cost, 2),
+            lower_bound=round(min(bound, cost), 2),
+            whole_model=whole,
+            scenarios=tuple(rows),
+            mean_first_order=None if mean is None else order_in_words(mean),
+            saving_over_mean=None if mean_cost == inf else round(mean_cost - cost, 2),
+            saving_proven=mean_cost < inf and mean_bound > cost + ROUNDING,
+        )
+
+
+def render(hedge: Hedge) -> str:
+    return "\n".join(map(printable, _lines(hedge)))
+
+
+def _lines(hedge: Hedge) -> Iterator[str]:
+    def cash(amount: float | None) -> str:
+        return "no plan" if amount is None else money(amount, hedge.currency)
+
+    yield f"Across {len(hedge.scenarios)} scenarios, the best first order found is {hedge.first_order}."
+    yield f"Its expected cost is {cash(hedge.expected_cost)}, and no order's is below {cash(hedge.lower_bound)}."
+    if not hedge.whole_model:
+        yield "It was chosen among the pools that the scenarios' plans use, and the bound assumes foresight."
+    table = [["Scenario", "Plan", "Weight", "Present value", "With foresight", "Planned for the mean"]]
+    for row in hedge.scenarios:
+        costs = map(cash, (row.objective, row.with_foresight, row.planned_for_mean))
+        table.append([row.scenario, row.decision, f"{row.weight:.0%}", *costs])
+    yield from columns(table, left=2)
+    if hedge.mean_first_order is None:
+        yield "No plan was found for the mean of the scenarios."
+    elif hedge.mean_first_order == hedge.first_order:
+        yield "Planning for the mean gives the same first order."
+    elif hedge.saving_over_mean is None:
+        yield f"Planning for the mean would buy {hedge.mean_first_order}, which leaves a scenario with no plan."
+    else:
+        doubt = "" if hedge.saving_proven else ", which is within the solves' gaps"
+        saving = cash(hedge.saving_over_mean)
+        yield f"Planning for the mean would buy {hedge.mean_first_order}, and cost {saving} more on average{doubt}."
