@@ -29,6 +29,7 @@ COMMANDS = {
     "explain": "Say what each limit costs, and why not something else.",
     "sensitivity": "Show what a wrong input costs, and where the decision flips.",
     "diff": "Compare two saved plans.",
+    "serve": "Open the sizer page in a browser.",
 }
 
 

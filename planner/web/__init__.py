@@ -1,0 +1,1 @@
+"""The sizer page that `planner serve` opens."""

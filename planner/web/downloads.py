@@ -1,0 +1,33 @@
+"""A plan's files, as `planner solve --out` writes them, and the case that it came from."""
+
+import io
+import zipfile
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from planner.plan.document import PlanDocument
+from planner.report.package import write_package
+from planner.web.sealed import FILE_NAME
+
+ARCHIVE = "plan.zip"
+OFFERED = {
+    "report.html": "Report",
+    "plan.xlsx": "Workbook",
+    "bom.csv": "Bill of materials",
+    "rfq.md": "Request for quotation",
+    "plan.json": "Plan as JSON",
+    FILE_NAME: "Its case",
+    ARCHIVE: "All, zipped",
+}
+
+
+def file(name: str, case_text: str, plan: PlanDocument) -> bytes | None:
+    with TemporaryDirectory() as folder:
+        files = {path.name: path.read_bytes() for path in write_package(plan, Path(folder))}
+    files[FILE_NAME] = case_text.encode()
+    if name != ARCHIVE:
+        return files.get(name)
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for each, content in files.items():
+            archive.writestr(each, content)
+    return packed.getvalue()

@@ -1,0 +1,51 @@
+"""Keeps other web sites out, and bounds what one request can send."""
+
+import re
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+MAX_REQUEST_BYTES = 1_000_000
+_TOO_LARGE = f"The request is larger than the limit of {MAX_REQUEST_BYTES:,} bytes."
+# Any port, so that a forwarded one works.
+_LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost)(:[0-9]{1,5})?", re.IGNORECASE)
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+class Guard:
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        received = 0
+
+        async def counted() -> Message:
+            nonlocal received
+            message = await receive()
+            received += len(message.get("body", b""))
+            if received > MAX_REQUEST_BYTES:
+                raise HTTPException(413, _TOO_LARGE)
+            return message
+
+        async def with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        refusal = JSONResponse({"error": "Open this page at the address that planner serve printed."}, 403)
+        await (self.app if _from_our_page(Headers(scope=scope)) else refusal)(scope, counted, with_headers)
+
+
+def _from_our_page(headers: Headers) -> bool:
+    """A foreign Host is a site whose name was pointed at this machine; a foreign Origin, one that posts to it."""
+    host = headers.get("host", "")
+    return bool(_LOOPBACK.fullmatch(host)) and all(
+        each == f"http://{host}" for each in headers.getlist("origin")
+    )

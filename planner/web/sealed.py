@@ -1,0 +1,62 @@
+"""Reads a case that came from the browser, which may neither read a file here nor learn whether one exists."""
+
+from dataclasses import replace
+from pathlib import Path, PosixPath, WindowsPath
+from sys import platform
+from tempfile import TemporaryDirectory
+from typing import Self
+
+from planner.decoding import read_text
+from planner.errors import InputError, Problem
+from planner.schema.case import Case
+from planner.schema.document import parse
+from planner.schema.loader import _checked, _without_templates
+
+FILE_NAME = "case.yaml"
+MAX_CASE_BYTES = 500_000
+
+if platform == "win32":
+    _LocalPath = WindowsPath
+else:
+    _LocalPath = PosixPath
+
+
+class _Nowhere(_LocalPath):
+    """Every path in a case is joined to the case's folder. Joined to this one, each comes to the same dead end."""
+
+    def __truediv__(self, _: object) -> Self:
+        return self
+
+    def joinpath(self, *_: object) -> Self:
+        return self
+
+
+# Nothing can exist below a plain file.
+_FOLDER = _Nowhere(Path(__file__).absolute(), "no", "files")
+
+
+def load(text: str) -> Case:
+    document = parse(text, FILE_NAME)
+    try:
+        return _checked(_without_templates(document), _FOLDER, found=document.problems)
+    except InputError as error:
+        raise InputError(dict.fromkeys(map(_explained, error.problems))) from None
+
+
+def _explained(problem: Problem) -> Problem:
+    if str(_FOLDER) not in str(problem):
+        return problem
+    fix = "Remove the file's name, or plan this case with `planner solve`."
+    if problem.file != FILE_NAME:
+        return Problem("The case names a file, and this page reads none.", fix=fix)
+    return replace(problem, cause="names a file, and this page reads none.", fix=fix)
+
+
+def decoded(upload: bytes) -> str:
+    """The text that the command line would read from the same bytes."""
+    with TemporaryDirectory() as folder:
+        (path := Path(folder, FILE_NAME)).write_bytes(upload)
+        try:
+            return read_text(path, MAX_CASE_BYTES)
+        except InputError as error:
+            raise InputError(replace(each, file="The file") for each in error.problems) from None

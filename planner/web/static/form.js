@@ -1,0 +1,149 @@
+// Draws the fields and sliders that the server describes.
+
+import { button, fill, keep, make, onTyped } from "./dom.js";
+
+let made = 0;
+const newId = () => `field-${made++}`;
+const set = (path, value) => ({ action: "set", path, value });
+
+function textInput(field, send) {
+  const input = make("input", { type: "text", placeholder: field.blank, autocomplete: "off", spellcheck: false });
+  const renames = field.kind === "name";
+  onTyped(
+    input,
+    (typed) => {
+      const text = typed.trim();
+      if (renames) return send({ action: "rename", workload: field.value, value: text });
+      const listed = field.kind === "list" && /,\s/.test(text);
+      return send(set(field.path, listed ? text.split(/,\s+/) : text || (field.blank ? null : "")));
+    },
+    !renames,
+  );
+  return [input, (now) => fill(input, now.value)];
+}
+
+function oneOf(field, send) {
+  const select = make("select");
+  let choices;
+  select.onchange = () => send(set(field.path, choices[select.selectedIndex].value));
+  const update = (now) => {
+    if (String(now.choices.map((each) => each.label)) !== String(choices?.map((each) => each.label))) {
+      select.replaceChildren(...now.choices.map((each) => make("option", {}, each.label)));
+    }
+    choices = now.choices;
+    select.selectedIndex = choices.findIndex((each) => each.chosen);
+  };
+  return [select, update];
+}
+
+function severalOf(field, send) {
+  const summary = make("summary");
+  const list = make("div", { className: "choices" });
+  list.onchange = () => {
+    const chosen = [...list.querySelectorAll(":checked")].map((box) => box.value);
+    send(set(field.path, chosen.length ? chosen : null));
+  };
+  const create = (choice) => {
+    const box = make("input", { type: "checkbox", value: choice.value });
+    return make("label", { update: (now) => (box.checked = now.chosen) }, box, choice.label);
+  };
+  const update = (now) => {
+    summary.textContent = now.value || now.blank;
+    keep(list, now.choices, (choice) => choice.value, create);
+  };
+  return [summary, update, make("details", { className: "several" }, summary, list)];
+}
+
+function fieldElement(field, send) {
+  const [input, update, whole = input] = ({ one: oneOf, several: severalOf }[field.kind] ?? textInput)(field, send);
+  input.id = newId();
+  const label = make("label", { htmlFor: input.id, id: `${input.id}-label` }, field.label);
+  const note = make("p", { id: `${input.id}-note`, ariaLive: "polite" });
+  input.setAttribute("aria-describedby", note.id);
+  if (whole !== input) input.setAttribute("aria-labelledby", `${label.id} ${input.id}`);
+  const element = make("div", { className: field.wide ? "field wide" : "field" }, label, whole, note);
+  element.update = (now) => {
+    update(now);
+    input.ariaInvalid = now.errors.length > 0;
+    note.className = now.errors.length ? "alert" : "muted";
+    const words = now.errors.join(" ") || now.hint;
+    if (note.textContent !== words) note.textContent = words;
+  };
+  return element;
+}
+
+function nameField(name) {
+  return { kind: "name", path: [name], label: "Name", value: name, blank: "", hint: "", errors: [], wide: true };
+}
+
+function groupElement(group, send) {
+  const [main, rest] = [make("div", { className: "fields" }), make("div", { className: "fields" })];
+  const more = make("details", {}, make("summary", {}, "More settings"), rest);
+  const heading = { site: `Site: ${group.name}`, case: "The plan" }[group.kind];
+  const element = make("div", {}, main, more);
+  if (heading) {
+    element.className = "card";
+    element.prepend(make("h2", {}, heading));
+  }
+  element.update = (now) => {
+    const fields = now.kind === "workload" ? [nameField(now.name), ...now.fields] : now.fields;
+    // A field stays where it was first drawn, so that it does not jump away from under the cursor.
+    element.folded ??= new Set(fields.filter((field) => field.more).map((field) => field.label));
+    const folded = fields.filter((field) => element.folded.has(field.label));
+    const draw = (parent, own) => keep(parent, own, (field) => field.path, (field) => fieldElement(field, send));
+    draw(main, fields.filter((field) => !folded.includes(field)));
+    draw(rest, folded);
+    more.hidden = !folded.length;
+    more.open ||= folded.some((field) => field.errors.length);
+  };
+  return element;
+}
+
+export function drawGroups(parent, groups, send) {
+  const focused = [...parent.querySelectorAll("input, select")].indexOf(document.activeElement);
+  keep(parent, groups, (group) => [group.kind, group.name], (group) => groupElement(group, send));
+  // A renamed workload is drawn afresh.
+  if (focused >= 0 && document.activeElement === document.body) {
+    parent.querySelectorAll("input, select")[focused]?.focus();
+  }
+}
+
+function sliderElement(control, move, drawCurve) {
+  const slider = make("input", { type: "range", id: newId(), min: 0, step: 1 });
+  const output = make("b");
+  const curve = button(() => drawCurve(control), "Draw its cost curve");
+  curve.className = "link";
+  curve.ariaLabel = `Draw its cost curve: ${control.label}`;
+  const label = make("label", { htmlFor: slider.id }, control.label);
+  const element = make("div", { className: "control" }, label, output, slider, curve);
+  let stops, timer;
+  const show = () => (output.textContent = slider.ariaValueText = stops[slider.value].label);
+  slider.oninput = () => {
+    slider.moving = true;
+    show();
+  };
+  slider.onpointerup = () => setTimeout(() => (slider.moving &&= Boolean(timer)));
+  // A held arrow key makes many changes, and only the last is worth a solve.
+  slider.onchange = () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      timer = slider.moving = false;
+      move(set(control.path, stops[slider.value].value));
+    }, 60);
+  };
+  element.update = (now) => {
+    curve.hidden = !now.has_curve;
+    if (slider.moving) return;
+    // The stops stay put while they hold the value, so that the thumb stays where it was left.
+    const position = () => stops?.findIndex((stop) => stop.value === now.stops[now.at].value) ?? -1;
+    if (position() < 0) stops = now.stops;
+    slider.max = stops.length - 1;
+    slider.value = position();
+    show();
+  };
+  return element;
+}
+
+export function drawControls(parent, controls, move, drawCurve) {
+  keep(parent, controls, (control) => control.path, (control) => sliderElement(control, move, drawCurve));
+}

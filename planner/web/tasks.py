@@ -1,0 +1,81 @@
+"""What a worker process does: plans a case, or sweeps one of its limits."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from planner.errors import InputError
+from planner.plan.document import PlanDocument
+from planner.solving.clock import Progress
+from planner.solving.solve import Settings
+from planner.studies import keys
+from planner.studies.grid import Axis, Grid
+from planner.studies.planning import plan_case
+from planner.studies.remedies import DiagnosedError
+from planner.studies.runner import Runner
+from planner.studies.sweep import sweep
+from planner.web import sealed, views
+from planner.web.controls import curve_values
+
+Tell = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Result:
+    view: dict[str, Any]
+    """What the page gets."""
+    plan: PlanDocument | None = None
+
+
+class PlanTask(BaseModel, frozen=True):
+    kind: Literal["plan"] = "plan"
+    text: str
+
+    def run(self, tell: Tell) -> Result:
+        def listen(progress: Progress) -> None:
+            best = "" if progress.objective is None else f", best so far {progress.objective:,.0f}"
+            tell(progress.stage + best)
+
+        try:
+            plan = plan_case(sealed.load(self.text), Settings(), listen).plan
+        except DiagnosedError as error:
+            return Result({"html": views.no_plan(self.text, error.diagnosis), "planned": False})
+        return Result({"html": views.plan(plan), "planned": True, "decision": plan.decision}, plan)
+
+
+class CurveTask(BaseModel, frozen=True):
+    kind: Literal["curve"] = "curve"
+    text: str
+    workload: str
+    limit: str
+
+    def run(self, tell: Tell) -> Result:
+        case = sealed.load(self.text)
+        if not (values := curve_values(case, self.workload, self.limit)):
+            raise InputError("Give the workload that limit first.")
+        # A setting cannot quote a name that has both kinds of quote, but it finds any known name written bare.
+        name = self.workload if {"'", '"'} <= set(self.workload) else keys.path(self.workload)
+        grid = Grid((Axis(f"workloads.{name}.latency.{self.limit}", values),))
+        with Runner(Settings(), jobs=1, listener=lambda n, of: tell(f"Planned {n} of {of} points")) as runner:
+            return Result({"html": views.curve(sweep(case, grid, runner), self.workload, self.limit)})
+
+
+Task = PlanTask | CurveTask
+
+WARM_UP = PlanTask(
+    text="""
+years: 1
+allow: {gpus: [l40s], placements: [private]}
+workloads:
+  chat:
+    demand: {requests_per_day: 1000}
+    input_tokens: 500
+    output_tokens: 100
+    latency: {response: 60 s}
+    privacy: public
+    models: [Qwen/Qwen3-30B-A3B]
+"""
+)
+"""Its solve loads what the libraries and the catalog leave until first use."""

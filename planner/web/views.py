@@ -1,0 +1,93 @@
+"""The parts of the page that show results. They are the report's own charts and tables."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from planner.charts import Series, line_chart, svg, table, templates
+from planner.plan.document import PlanDocument
+from planner.report import charts, decision, elevation, labels, money_tables, service_tables
+from planner.report.figures import money
+from planner.schema.document import dotted
+from planner.studies.diff import diff
+from planner.studies.remedies import Diagnosis
+from planner.studies.sweep import Sweep
+from planner.web import downloads, form, writing
+from planner.web.editing import Path
+
+_TEMPLATES = templates("planner.web")
+_MOST_CHANGES = 12
+
+
+def _render(name: str, **values: Any) -> str:
+    return _TEMPLATES.get_template(name).render(labels=labels, money=money, table=table, **values)
+
+
+def plan(plan: PlanDocument) -> str:
+    return _render(
+        "plan.html",
+        plan=plan,
+        files=downloads.OFFERED,
+        unit_money=partial(money_tables.unit_money, plan=plan),
+        charts=charts,
+        decision=decision,
+        elevation=elevation,
+        accounts=money_tables,
+        service=service_tables,
+    )
+
+
+def _plain_names(text: str) -> dict[str, str]:
+    """By key, what the form calls it."""
+    groups = form.groups(writing.read(text))
+    names = {}
+    for group in groups:
+        alone = sum(each.kind == group.kind for each in groups) == 1
+        for field in group.fields:
+            names[dotted(field.path).casefold()] = field.label if alone else f"{group.name}: {field.label}"
+    return names | {key.removesuffix(".mean"): name for key, name in names.items()}
+
+
+def no_plan(text: str, diagnosis: Diagnosis) -> str:
+    names = _plain_names(text)
+    return _render("no_plan.html", diagnosis=diagnosis, named=lambda key: names.get(key.casefold(), key))
+
+
+def _differences(before: Any, after: Any, path: Path = ()) -> Iterator[tuple[Path, str, str]]:
+    if len(path) == 2 and path[0] == "workloads" and None in (before, after):
+        yield path, "in the case" * (before is not None), "in the case" * (after is not None)
+    elif all(isinstance(each, dict | None) for each in (before, after)):
+        before, after = before or {}, after or {}
+        for key in before | after:
+            yield from _differences(before.get(key), after.get(key), (*path, key))
+    elif before != after:
+        yield path, form.as_words(before), form.as_words(after)
+
+
+def comparison(before_text: str, before: PlanDocument, after_text: str, after: PlanDocument) -> str:
+    names = _plain_names(before_text) | _plain_names(after_text)
+    edits = [
+        [names.get(dotted(path).casefold(), ", ".join(path)), was or "not set", now or "not set"]
+        for path, was, now in _differences(writing.read(before_text), writing.read(after_text))
+    ]
+    comparable = before.currency == after.currency
+    return _render(
+        "comparison.html",
+        plans={"Last plan": before, "New plan": after},
+        edits=edits,
+        diff=diff(before, after) if comparable else None,
+        most=_MOST_CHANGES,
+    )
+
+
+def curve(sweep: Sweep, workload: str, limit: str) -> str:
+    values = [point.values[sweep.keys[0]] for point in sweep.points]
+    chart = line_chart(
+        "Cost against the limit",
+        values,
+        [Series("Present value", [point.objective for point in sweep.points])],
+        lambda amount: "$" * (sweep.currency == "USD") + svg.compact(amount),
+        form.LIMIT_LABELS[limit],
+    )
+    points = list(zip(values, sweep.points, strict=True))
+    return _render("curve.html", sweep=sweep, chart=chart, points=points, workload=workload)

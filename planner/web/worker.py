@@ -1,0 +1,65 @@
+"""A process that stays warm between solves. It is killed to cancel one."""
+
+import multiprocessing
+import signal
+import traceback
+from contextlib import suppress
+from multiprocessing.connection import Connection
+
+from planner.errors import PlannerError
+from planner.web.tasks import WARM_UP, Result, Task, Tell
+
+
+class FailedError(Exception):
+    """A task gave no result. The message is for the user."""
+
+
+class Worker:
+    def __init__(self) -> None:
+        # A fork of the server would copy its threads' locks. A fork server has none, and imports only once.
+        forks = "forkserver" in multiprocessing.get_all_start_methods()
+        context = multiprocessing.get_context("forkserver") if forks else multiprocessing.get_context("spawn")
+        context.set_forkserver_preload([__name__])
+        self._pipe, theirs = context.Pipe()
+        self.process = context.Process(target=_work, args=(theirs,), daemon=True)
+        self.process.start()
+        theirs.close()
+
+    def run(self, task: Task, tell: Tell) -> Result:
+        try:
+            self._pipe.send(task)
+            while isinstance(message := self._pipe.recv(), str):
+                tell(message)
+        except (EOFError, OSError):
+            self.stop()
+            raise FailedError("The solver stopped, perhaps for lack of memory. Try again.") from None
+        if isinstance(message, FailedError):
+            raise message
+        result: Result = message
+        return result
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.join()
+
+
+def _work(pipe: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if not pipe.poll(0.1):
+        _attempt(WARM_UP, lambda _: None)
+    # Once the server has gone, the next report of progress ends the process.
+    with suppress(EOFError, OSError):
+        while True:
+            pipe.send(_attempt(pipe.recv(), pipe.send))
+
+
+def _attempt(task: Task, tell: Tell) -> Result | FailedError:
+    try:
+        return task.run(tell)
+    except PlannerError as error:
+        return FailedError(str(error))
+    except BrokenPipeError:
+        raise
+    except Exception:
+        traceback.print_exc()
+        return FailedError("The planner met a bug of its own. The terminal that runs it has the details.")
