@@ -1,6 +1,7 @@
 """Limits on cash."""
 
 from planner.formulation.program import Expression, Program, Rows, total
+from planner.formulation.when_needed import parts_are_not_bought_early
 from planner.schema.finance import in_year
 
 # The ledger rounds each line to the cent, so a budget copied from a plan may be a little under its exact cash.
@@ -24,3 +25,5 @@ def cash_fits_budgets(program: Program) -> Rows:
     for limit, terms in limited.values():
         if limit is not None:
             yield total(terms) <= limit + _ROUNDING
+    if any(limit is not None for limit, _ in limited.values()):
+        yield from parts_are_not_bought_early(program)

@@ -2,10 +2,14 @@
 
 import random
 from collections import defaultdict
+from itertools import pairwise, product
 
 import pytest
 
+from planner.demand.traffic import Demand
 from planner.errors import InfeasibleError, InputError
+from planner.factory.design import Purchase
+from planner.factory.ledger import Ledger
 from planner.plan.check import plan_faults
 from planner.schema.loader import case_from_dict
 from tests.finance import cases
@@ -189,3 +193,30 @@ def test_check_holds_a_plan_to_the_budgets():
 def test_doubtful_terms_are_refused(finance, said):
     with pytest.raises(InputError, match=said):
         cases.case(finance=finance)
+
+
+@pytest.mark.parametrize(
+    ("limit", "rack_power"), [(910_000, "43 kW"), (870_000, "25 kW"), (790_000, "43 kW")]
+)
+def test_a_budget_is_not_met_by_buying_switches_and_racks_ahead(limit, rack_power):
+    """The ledger buys them when they are needed, so the cheapest plan is found by pricing every fleet."""
+    changes = {
+        "years": 3,
+        "work": cases.workload(7, growth="120%"),
+        "sites": {"main": {"rack_power": rack_power}},
+    }
+    free, limited = cases.case(**changes), cases.case(**changes, finance={"budget": {"yearly": limit}})
+    design, demand = cases.solved(free).design, Demand.of(free.spec)
+    costs = {}
+    for fleet in product(range(1, 6), range(2, 6), [5]):  # The years need 7, 16 and 34 GPUs.
+        orders = [
+            Purchase(year=year, site="main", kind="server", product="box", quantity=after - before)
+            for year, (before, after) in enumerate(pairwise((0, *fleet)), 1)
+            if after > before
+        ]
+        ledger = Ledger.of(free, demand, design.model_copy(update={"purchases": tuple(orders)}))
+        if list(fleet) == sorted(fleet):
+            costs[ledger.objective] = max(ledger.by_year)
+    best = min(cost for cost, dearest_year in costs.items() if dearest_year <= limit)
+    assert best > min(costs)
+    assert cases.solved(limited).cost.objective == pytest.approx(best, abs=0.05)
