@@ -70,11 +70,12 @@ def measure(run: PoolRun, limits: Sequence[Limits], most_calls: int = MOST_CALLS
     calls_per_s = sum(source.calls_per_s for source in run.sources)
     end_s = FIRST_CALLS / calls_per_s
     while True:
-        run.run_until(end_s * 2 / 3)
+        run.run_until(end_s * _WARM_UP)
         backlog, calls = run.backlog, run.calls
         run.run_until(end_s)
         arrivals = run.calls - calls
-        keeps_up = run.backlog - backlog <= max(_OVERLOAD * arrivals, 3 * sqrt(arrivals))
+        growth = run.backlog - backlog
+        keeps_up = growth <= max(_OVERLOAD * arrivals, 2 * sqrt(arrivals))
         open_requests = [each for record in run.records for each in record.requests if each.calls_left]
         # Traffic goes on while the measured requests end.
         while run.now_s < end_s * 1.3 and (open_requests := [r for r in open_requests if r.calls_left]):
@@ -87,7 +88,8 @@ def measure(run: PoolRun, limits: Sequence[Limits], most_calls: int = MOST_CALLS
         if (keeps_up and not settled) or end_s * calls_per_s < _RESPONSES_TO_SETTLE * run.running:
             enough = end_s * calls_per_s * 1.01 >= _MOST_CALLS_TO_SETTLE
         else:
-            clear = keeps_up and all(each.is_clear(own) for each, own in zip(outcomes, limits, strict=True))
+            steady = growth <= sqrt(arrivals) / 2
+            clear = steady and all(each.is_clear(own) for each, own in zip(outcomes, limits, strict=True))
             enough = clear or end_s * calls_per_s * 1.01 >= most_calls
         if enough:
             return outcomes
