@@ -96,7 +96,9 @@ def alternatives(plan: PlanDocument) -> Markup:
     for key, name in labels.BASELINES.items():
         other, even = labels.baselines(plan).get(key), evens.get(key)
         if other is None:
-            rows.append([with_note(name, "No workload can go there"), "-", "", "", ""])
+            sought = any(key in warning for warning in plan.warnings)
+            why = "No such plan was found" if sought else "No workload can go there"
+            rows.append([with_note(name, why), "-", "", "", ""])
             continue
         first = [with_note(name, labels.left_behind(other)), money(other.objective, plan.currency)]
         if other.by_year == plan.cost.by_year:
@@ -104,8 +106,15 @@ def alternatives(plan: PlanDocument) -> Markup:
         else:
             extra = money(other.objective - plan.cost.objective, plan.currency)
             rows.append([*first, extra, *((_payback(even), _volume(even)) if even else ("", ""))])
-    head = ["Option", "Present value", "Above this plan", "This plan is ahead in cash", "It is cheaper"]
-    return table(head, rows, {1, 2})
+    head = [
+        "Option",
+        "Present value",
+        "Above this plan",
+        "This plan is ahead in cash",
+        "This plan is cheaper",
+    ]
+    width = 5 if any(row[3] for row in rows) else 3
+    return table(head[:width], [row[:width] for row in rows], {1, 2})
 
 
 def _payback(even: BreakEven) -> str:

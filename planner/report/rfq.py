@@ -89,7 +89,8 @@ def _scope(plan: PlanDocument) -> Iterator[str]:
         [[what, year_spans(wanted[key])] for key, what in _SCOPE.items() if key in wanted],
     )
     if sites := [site for site in plan.sites if site.nodes]:
-        rack_kw = {rack.site: rack.kw_limit for rack in reversed(plan.racks)}
+        # A server that is a rack of its own brings a limit of its own, which is not the site's.
+        rack_kw = {rack.site: rack.kw_limit for rack in sorted(plan.racks, key=lambda rack: -rack.kw_limit)}
         limits = [
             [
                 site.site,

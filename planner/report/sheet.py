@@ -11,6 +11,7 @@ _LOOKS: dict[str, dict[str, object]] = {
     "title": {"bold": True, "font_size": 15},
     "head": {"bold": True, "font_color": "#ffffff", "bg_color": "#0b5c8f", "text_wrap": True},
     "right": {"align": "right"},
+    "indent": {"indent": 1},
     "bold": {"bold": True},
     "total": {"bold": True, "top": 1},
     "note": {"italic": True, "font_color": "#566070"},
@@ -51,7 +52,8 @@ class Sheet:
         """Write the next row, and give its number as a spreadsheet shows it."""
         for column, entry in enumerate(entries):
             cell = entry if isinstance(entry, Cell) else Cell(entry)
-            style = self._format(f"{look} {cell.look}")
+            inset = column > 0 and isinstance(cell.value, str) and "right" not in cell.look
+            style = self._format(f"{look} {cell.look} {'indent' * inset}")
             if cell.formula is not None:
                 self.raw.write_formula(self.rows, column, f"={cell.formula}", style, cell.value)
             elif isinstance(cell.value, str):

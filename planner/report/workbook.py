@@ -36,10 +36,10 @@ def workbook(plan: PlanDocument) -> bytes:
         # A fixed date makes the same plan give the same file.
         book.set_properties({"created": datetime(2000, 1, 1)})
         summary = Sheet(book, "Summary", [44, 18, 18, 60])
-        prices = _inputs(plan, Sheet(book, "Inputs", [58, 16, 16, 28, 14, 12, 70]))
+        prices = _inputs(plan, Sheet(book, "Inputs", [64, 20, 18, 32, 14, 12, 70]))
         _bom(plan, Sheet(book, "BOM", list(_BOM_COLUMNS.values())), prices)
         others = _cash(plan, Sheet(book, "Cash", [44, 17, *[16] * years]))
-        _workloads(plan, Sheet(book, "Workloads", [34, *[16] * 10]))
+        _workloads(plan, Sheet(book, "Workloads", [34, *[20] * 10]))
         _notes(plan, Sheet(book, "Assumptions", [22, 140]))
         _summary(plan, summary, others)
     return content.getvalue()
@@ -82,6 +82,7 @@ def _inputs(plan: PlanDocument, sheet: Sheet) -> dict[PriceKey, str]:
                 key[1], price, unit, line.product, line.price_basis, line.price_date, line.price_source
             )
             cells[key] = f"Inputs!$B${row}"
+    sheet.raw.print_area(0, 0, sheet.rows, 5)
     return cells
 
 
@@ -107,6 +108,7 @@ def _bom(plan: PlanDocument, sheet: Sheet, prices: dict[PriceKey, str]) -> None:
         sheet.add(*map(cells.get, _BOM_COLUMNS))
     sheet.raw.freeze_panes(1, 4)
     sheet.raw.repeat_rows(0)
+    sheet.raw.print_area(0, 0, len(plan.bom), list(_BOM_COLUMNS).index("Total"))
     sheet.raw.autofilter(0, 0, len(plan.bom), len(_BOM_COLUMNS) - 1)
 
 
