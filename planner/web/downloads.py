@@ -15,9 +15,9 @@ OFFERED = {
     "plan.xlsx": "Workbook",
     "bom.csv": "Bill of materials",
     "rfq.md": "Request for quotation",
-    "plan.json": "Plan as JSON",
-    FILE_NAME: "Its case",
-    ARCHIVE: "All, zipped",
+    "plan.json": "JSON",
+    FILE_NAME: "Case",
+    ARCHIVE: "All",
 }
 
 

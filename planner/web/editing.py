@@ -49,6 +49,8 @@ class Set(BaseModel):
 
     def apply(self, data: Data) -> Data:
         section, *rest = self.path
+        if section == "workloads" and len(rest) > 1 and value_at(data, self.path[:2]) is None:
+            raise InputError("That workload was renamed or removed. Make the change again.")
         if section == "sites" and self.value is not None and not value_at(data, ("sites",)):
             # The site that a case has when it names none is liquid-cooled, and a named one is not.
             _put(data, ("sites", DEFAULT_SITE, "cooling"), "liquid")

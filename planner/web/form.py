@@ -83,7 +83,7 @@ def as_words(value: Any) -> str:
     return ", ".join(map(as_words, value)) if isinstance(value, list) else value or ""
 
 
-def privacy_classes(data: Data) -> dict[str, str]:
+def _privacy_classes(data: Data) -> dict[str, str]:
     """A class that the case defines or redefines goes by its bare name."""
     own = {spelling(name, DEFAULT_POLICY) or name: name for name in names_under(data, "policy")}
     return PRIVACY | own
@@ -161,13 +161,16 @@ def _workload(data: Data, name: str) -> Iterator[Field]:
     yield make.one("hours", "Used", _HOURS, "daytime")
     yield make.text("input_tokens.mean", "Context, mean tokens", hint="A page is about 700")
     yield make.text("output_tokens.mean", "Answer, mean tokens")
+    if make.at("pipeline.retrieval")[1] is not None:
+        yield make.text("pipeline.retrieval.passages", "Passages added to it", "Default")
+        yield make.text("pipeline.retrieval.passage_tokens", "Tokens in a passage", "Default")
     batch = make.at("latency.deadline")[1] is not None
     for key, label in LIMIT_LABELS.items():
         hint = f"Such as {_LIMIT_EXAMPLES[key]}"
         yield make.text(f"latency.{key}", label, "No limit", hint=hint, more=batch != (key == "deadline"))
-    yield make.one("privacy", "Privacy", privacy_classes(data), wide=True)
-    yield make.several("models", "Models", "Any with the score below", _models())
-    yield make.text("capability.arena_text", "Least Arena text score", "None", hint="Such as 1350")
+    yield make.text("capability.arena_text", "Least model score", "None", hint="Arena text, such as 1350")
+    yield make.several("models", "Models", "Any with that score", _models())
+    yield make.one("privacy", "Privacy", _privacy_classes(data), wide=True)
     for key, label in (("input_tokens", "Context"), ("output_tokens", "Answer")):
         yield make.text(f"{key}.p95", f"{label}, 95th percentile", "Twice the mean", more=True)
         yield make.text(f"{key}.max", f"{label}, longest", "Twice that", more=True)
@@ -203,6 +206,8 @@ def place_problems(form: Sequence[Group], problems: Sequence[Problem]) -> list[s
     homeless = []
     for problem in problems:
         key = re.sub(r"\[[0-9]+\]$", "", problem.key or "").casefold()
+        if "which models" in problem.cause:  # The loader places this one at the whole workload.
+            key += ".models"
         within = (
             each for name, each in fields.items() if name.rpartition(".")[0] == key and len(each.path) > 3
         )

@@ -12,6 +12,8 @@ from planner.web.worker import FailedError, Worker
 
 MAX_RUNNING = 2
 _MAX_KEPT = 40
+# An open page asks after its job twice a second.
+_ABANDONED_AFTER_S = 15
 
 
 class BusyError(Exception):
@@ -28,6 +30,7 @@ class Job:
     """The stage of a running job, or why it failed."""
     result: Result | None = None
     started_s: float = field(default_factory=time.monotonic)
+    asked_s: float = field(default_factory=time.monotonic)
     ended: threading.Event = field(default_factory=threading.Event)
 
 
@@ -41,6 +44,8 @@ class Jobs:
     def start(self, task: Task) -> Job:
         """The same task again gives the same job, which is how a reloaded page finds its work."""
         key = hashlib.sha256(task.model_dump_json().encode()).hexdigest()[:32]
+        if not self._idle and not ((known := self.get(key)) and known.state in ("running", "done")):
+            self._cancel_abandoned()
         with self._lock:
             job = self._jobs.get(key)
             if job is None or job.state in ("failed", "cancelled"):
@@ -54,7 +59,9 @@ class Jobs:
             return job
 
     def get(self, key: str) -> Job | None:
-        return self._jobs.get(key)
+        if job := self._jobs.get(key):
+            job.asked_s = time.monotonic()
+        return job
 
     def cancel(self, job: Job) -> None:
         """Returns once another job can take its place."""
@@ -72,6 +79,14 @@ class Jobs:
             self.cancel(job)
         for worker in self._idle:
             worker.stop()
+
+    def _cancel_abandoned(self) -> None:
+        """Nobody can cancel the job of a page that was closed."""
+        with self._lock:
+            jobs = list(self._jobs.values())
+        for job in jobs:
+            if time.monotonic() - job.asked_s > _ABANDONED_AFTER_S:
+                self.cancel(job)
 
     def _run(self, job: Job) -> None:
         def tell(stage: str) -> None:

@@ -1,8 +1,7 @@
 """Reads a case that came from the browser, which may neither read a file here nor learn whether one exists."""
 
 from dataclasses import replace
-from pathlib import Path, PosixPath, WindowsPath
-from sys import platform
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self
 
@@ -15,13 +14,9 @@ from planner.schema.loader import _checked, _without_templates
 FILE_NAME = "case.yaml"
 MAX_CASE_BYTES = 500_000
 
-if platform == "win32":
-    _LocalPath = WindowsPath
-else:
-    _LocalPath = PosixPath
 
-
-class _Nowhere(_LocalPath):
+# Path itself takes subclasses only from Python 3.12.
+class _Nowhere(type(Path())):  # type: ignore[misc]
     """Every path in a case is joined to the case's folder. Joined to this one, each comes to the same dead end."""
 
     def __truediv__(self, _: object) -> Self:
@@ -40,7 +35,12 @@ def load(text: str) -> Case:
     try:
         return _checked(_without_templates(document), _FOLDER, found=document.problems)
     except InputError as error:
-        raise InputError(dict.fromkeys(map(_explained, error.problems))) from None
+        raise explained(error) from None
+
+
+def explained(error: InputError) -> InputError:
+    """With the real reason for each file that was not found."""
+    return InputError(dict.fromkeys(map(_explained, error.problems)))
 
 
 def _explained(problem: Problem) -> Problem:

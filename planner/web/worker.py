@@ -6,7 +6,8 @@ import traceback
 from contextlib import suppress
 from multiprocessing.connection import Connection
 
-from planner.errors import PlannerError
+from planner.errors import InputError, PlannerError
+from planner.web import sealed
 from planner.web.tasks import WARM_UP, Result, Task, Tell
 
 
@@ -56,6 +57,8 @@ def _work(pipe: Connection) -> None:
 def _attempt(task: Task, tell: Tell) -> Result | FailedError:
     try:
         return task.run(tell)
+    except InputError as error:
+        return FailedError(str(sealed.explained(error)))
     except PlannerError as error:
         return FailedError(str(error))
     except BrokenPipeError:

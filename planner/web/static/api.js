@@ -10,7 +10,8 @@ async function request(method, path, body) {
   }
   if (response.ok) return response;
   const refusal = await response.json().catch(() => ({}));
-  throw new Error(refusal.error ?? "The planner met a bug of its own. The terminal that runs it has the details.");
+  const message = refusal.error ?? "The planner met a bug of its own. The terminal that runs it has the details.";
+  throw Object.assign(new Error(message), { lost: response.status === 404 });
 }
 
 export const ask = async (method, path, body) => (await request(method, path, body)).json();

@@ -66,11 +66,12 @@ async function present(job, text, last) {
   let comparison = null;
   if (job.planned && last !== null && last !== text) {
     const before = await run(planTask(last));
-    if (!before) return;
+    if (!before) return false;
     if (before.planned) comparison = await api.ask("GET", `jobs/${job.id}/against/${before.id}`);
   }
   remember({ shown: text, last });
   showPlan(job, comparison);
+  return true;
 }
 
 export async function solve(text) {
@@ -85,14 +86,19 @@ export function showCurve(task, job) {
 
 export async function drawCurve(task) {
   const job = await runRemembered(task);
-  if (!job) return;
+  if (!job || task.text !== state.text) return;
   showCurve(task, job);
   byId("curve").scrollIntoView({ block: "nearest" });
 }
 
 export async function fileOfPlan(name) {
-  const job = await run(planTask(state.shown));
-  return job && api.fileOf(job.id, name);
+  try {
+    return await api.fileOf(shown.id, name);
+  } catch (error) {
+    if (!error.lost) throw error;
+    const job = await run(planTask(state.shown));
+    return job && api.fileOf(job.id, name);
+  }
 }
 
 export function clear() {
@@ -103,8 +109,15 @@ export function clear() {
 
 export async function restore() {
   const { running, curve } = state;
-  const job = state.shown === null ? null : await run(planTask(state.shown));
-  if (job) await present(job, state.shown, state.last);
-  if (curve) showCurve(curve, await run(curve));
+  // Each step is skipped once the user has cancelled one, or started something else.
+  if (state.shown !== null) {
+    const job = await run(planTask(state.shown));
+    if (!job || !(await present(job, state.shown, state.last))) return;
+  }
+  if (curve) {
+    const job = await run(curve);
+    if (!job) return;
+    if (state.curve === curve) showCurve(curve, job);
+  }
   if (running) await (running.kind === "plan" ? solve(running.text) : drawCurve(running));
 }

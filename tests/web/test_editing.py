@@ -1,0 +1,128 @@
+import random
+
+import pytest
+
+from planner.files import bundled
+from planner.web import writing
+from planner.web.editing import Set, edited
+from tests.web.conftest import OWNED, RENTED
+
+ALIASED = """\
+x-card: &card
+  demand: {requests_per_day: 010}
+  input_tokens: 100
+  output_tokens: 10
+  latency: &limits {response: 8 s}
+  privacy: public
+  models: [openai/gpt-oss-120b]
+workloads:
+  no: *card
+  2024: {<<: *card, task: "null"}
+"""
+
+
+def field(described, label):
+    return next(each for group in described["groups"] for each in group["fields"] if each["label"] == label)
+
+
+def change(client, text, label, value):
+    return client.case(text, action="set", path=field(client.case(text), label)["path"], value=value)
+
+
+def test_an_edit_changes_one_line_and_keeps_comments(client):
+    after = change(client, RENTED, "Requests a second", "5")
+    assert after["text"] == RENTED.replace("{requests_per_second: 3}", "{requests_per_second: 5}")
+
+
+@pytest.mark.parametrize("name", ["no", "2024"])
+def test_an_edit_under_an_alias_leaves_its_other_uses(name):
+    path = ("workloads", name, "latency", "response")
+    expected = writing.read(ALIASED)
+    expected["workloads"][name]["latency"]["response"] = "4 s"
+    assert writing.read(edited(ALIASED, Set(action="set", path=path, value="4 s"))) == expected
+
+
+def test_any_text_is_written_as_that_text():
+    chance = random.Random(1)
+    pieces = [*"'\"#:,[]{}&*!|>%@-?~\\\n\t é", "null", "no", "<<", "010", "1e3", ": ", " #", "2024-01-01"]
+    for _ in range(60):
+        words = "".join(chance.choices(pieces, k=chance.randint(1, 3)))
+        after = edited(OWNED, Set(action="set", path=("name",), value=words))
+        assert writing.read(after) == writing.read(OWNED) | {"name": words}
+
+
+def test_every_shipped_case_opens_and_keeps_its_keys(client):
+    listed = client.ask("GET", "starters")
+    assert len(listed["use_cases"]) == 6
+    for starter in listed["use_cases"] + listed["examples"]:
+        after = client.case(starter["text"], action="set", path=["name"], value="New")
+        assert after["valid"], starter["id"]
+        assert writing.read(after["text"]) == writing.read(starter["text"]) | {"name": "New"}
+
+
+@pytest.mark.parametrize(
+    ("label", "value", "beside", "words"),
+    [
+        ("Whole answer within", "8", "Whole answer within", "has no unit"),
+        ("Users", "", "Users", "has no value"),
+        ("Context, mean tokens", "many", "Context, mean tokens", "many"),
+        ("Context, longest", "10", "Context, longest", "below the mean"),
+        ("Site power", "80", "Site power", "has no unit"),
+        ("Growth a year", ["10%", "lots"], "Growth a year", "lots"),
+        ("Models", None, "Models", "which models"),
+        ("Demand is counted as", {"requests_per_day": ""}, "Requests a day", "has no value"),
+    ],
+)
+def test_a_fault_appears_beside_its_field(client, label, value, beside, words):
+    after = change(client, OWNED, label, value)
+    assert not after["valid"]
+    assert words in field(after, beside)["errors"][0]
+    assert after["errors"] == []
+
+
+def test_a_fault_with_no_field_names_its_line(client):
+    assert client.case(OWNED + "colour: blue\n")["errors"][0].startswith("Line 12: colour")
+    assert client.case("a: [")["errors"][0].startswith("Line ")
+
+
+def test_keys_in_another_letter_case_are_edited_in_place(client):
+    after = change(
+        client, OWNED.replace("latency: {response", "Latency: {Response"), "Whole answer within", "4 s"
+    )
+    assert "Latency: {Response: 4 s}" in after["text"]
+
+
+def test_a_power_limit_does_not_change_the_cooling_of_the_assumed_site(client):
+    after = change(client, OWNED, "Site power", "80 kW")
+    assert writing.read(after["text"])["sites"] == {"colocation": {"cooling": "liquid", "power": "80 kW"}}
+
+
+def test_workloads_are_added_renamed_and_removed(client):
+    def names(described):
+        return [each["name"] for each in described["workloads"]]
+
+    two = client.case(OWNED, action="add", starter="chat")
+    assert names(two) == ["chat", "chat 2"]
+    assert two["valid"]
+    taken = {"text": two["text"], "edit": {"action": "rename", "workload": "chat 2", "value": "CHAT"}}
+    assert client.request("POST", "/api/case", taken)[0] == 422
+    renamed = client.case(two["text"], action="rename", workload="chat", value="a.b")
+    assert names(renamed) == ["a.b", "chat 2"]
+    assert names(client.case(renamed["text"], action="set", path=["workloads", "a.b"], value=None)) == [
+        "chat 2"
+    ]
+
+
+def test_every_stop_of_every_slider_is_a_valid_value(client):
+    text = (bundled("cases") / "batch.yaml").read_text()
+    for case in (OWNED, text):
+        for control in client.case(case)["controls"]:
+            for stop in (control["stops"][0], control["stops"][-1]):
+                after = client.case(case, action="set", path=control["path"], value=stop["value"])
+                moved = next(each for each in after["controls"] if each["path"] == control["path"])
+                assert moved["stops"][moved["at"]] == stop
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_an_upload_is_decoded_as_a_file_is(client, encoding):
+    assert client.ask("POST", "upload", OWNED.replace("\n", "\r\n").encode(encoding)) == {"text": OWNED}

@@ -1,0 +1,131 @@
+"""The page in a real browser, at a tablet's width."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from planner.files import bundled
+from planner.report.figures import money
+from tests.web.browser import CHROMIUM, launch
+from tests.web.conftest import OWNED
+
+pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="chromium is not installed")
+
+MARKUP = """<img src=x onerror="alert('x')">"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    expect.set_options(timeout=60_000)
+    with sync_playwright() as playwright:
+        yield launch(playwright)
+
+
+@pytest.fixture
+def page(browser, client):
+    with browser.new_context(viewport={"width": 768, "height": 1024}) as context:
+        page, faults = context.new_page(), []
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda message: faults.append(message.text))
+        page.on(
+            "request", lambda request: request.url.startswith(client.address) or faults.append(request.url)
+        )
+        page.goto(client.address)
+        yield page
+        assert faults == []
+        expect(page.locator("#notice")).to_be_empty()
+        assert page.evaluate("document.documentElement.scrollWidth") <= 768
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).first.press("Enter")
+
+
+def field(page, name):
+    return page.get_by_role("textbox", name=name, exact=True)
+
+
+def upload(page, text):
+    page.set_input_files("#upload", {"name": "mine.yaml", "mimeType": "text/yaml", "buffer": text.encode()})
+    expect(page.locator("#sizer")).to_be_visible()
+
+
+def download(page, name):
+    with page.expect_download() as saving:
+        press(page, name)
+    return saving.value.path()
+
+
+def test_from_an_upload_to_a_curve_and_the_files_by_keyboard(page, cli):
+    upload(page, OWNED + "x-note: kept\n")
+    field(page, "Name").fill(MARKUP)
+    field(page, "Name").press("Enter")
+    expect(page.locator("#yaml")).not_to_have_value(OWNED + "x-note: kept\n")
+    press(page, "Find the best plan")
+    expect(page.locator("#decision")).to_contain_text("Buy")
+    for chart in ("Cumulative cash", "Latency against its limit", "Racks at colocation in year 1"):
+        expect(page.get_by_role("img", name=chart)).to_be_visible()
+    expect(page.get_by_role("cell", name=MARKUP).first).to_be_visible()
+    first_cost = page.inner_text("#objective")
+
+    page.get_by_role("slider", name="Users").press("End")
+    expect(page.locator("#comparison .edit")).to_have_text("Users200030000")
+    expect(page.locator("#comparison .tile").first).to_contain_text(first_cost)
+
+    press(page, "Draw its cost curve")
+    expect(page.locator("#curve button")).to_have_count(7)
+    page.locator("#curve circle").last.click()
+    expect(page.locator("#comparison .edit")).to_have_text("Whole answer within10 s40 s")
+
+    shown = page.inner_text("#results")
+    page.reload()
+    expect(page.locator("#curve")).to_be_visible()
+    expect(page.locator("#results")).to_have_text(shown, use_inner_text=True)
+
+    case = download(page, "Download case")
+    assert "x-note: kept" in case.read_text()
+    solved = json.loads(cli("solve", case, "--json").stdout)
+    assert page.inner_text("#objective") == money(solved["cost"]["objective"])
+    assert json.loads(download(page, "JSON").read_text())["design"] == solved["design"]
+    expect(page.locator("main img")).to_have_count(0)
+
+
+def test_a_use_case_grows_into_a_portfolio_and_shows_its_faults(page):
+    press(page, "Document search")
+    field(page, "Whole answer within").fill("8")
+    press(page, "Find the best plan")
+    expect(field(page, "Whole answer within")).to_have_attribute("aria-invalid", "true")
+    expect(page.locator(".field .alert")).to_contain_text("has no unit")
+    expect(field(page, "Whole answer within")).to_be_focused()
+    press(page, "Undo")
+    expect(field(page, "Whole answer within")).to_have_value("12 s")
+
+    press(page, "Add a workload")
+    press(page, "Batch")
+    expect(page.locator("#workload option")).to_have_text(["search", "summaries"])
+    field(page, "Requests a day").fill("1234")
+    page.reload()
+    expect(field(page, "Requests a day")).to_have_value("1234")
+
+
+def test_an_impossible_case_offers_a_change_that_works(page):
+    upload(page, OWNED + "sites: {main: {power: 1 kW}}\n")
+    press(page, "Find the best plan")
+    expect(page.locator("#decision")).to_contain_text("No plan can meet this case")
+    page.locator(".remedy", has_text="Site power").get_by_role("button").first.press("Enter")
+    expect(page.locator("#decision")).to_contain_text("present value")
+    expect(field(page, "Site power")).not_to_have_value("1 kW")
+
+
+def test_a_long_solve_outlasts_a_reload_and_can_be_cancelled(page, client):
+    upload(page, (bundled("cases") / "bank.yaml").read_text())
+    with page.expect_response("**/api/jobs") as started:
+        press(page, "Find the best plan")
+    job = started.value.json()
+    with page.expect_request(f"**/api/jobs/{job['id']}"):
+        page.reload()
+    expect(page.locator("#stage")).not_to_contain_text("Starting")
+    press(page, "Cancel")
+    expect(page.locator("#progress")).to_be_hidden()
+    assert client.finish(job)["state"] == "cancelled"
