@@ -66,7 +66,7 @@ def _differences(path: str, stated: Any, recomputed: Any) -> Iterator[str]:
             for index, pair in enumerate(zip(stated, recomputed, strict=True)):
                 yield from _differences(f"{path}[{index}]", *pair)
     elif isinstance(stated, int | float) and isinstance(recomputed, int | float):
-        predicted = any(f".{word}" in f".{path}" for word in _PREDICTED)
+        predicted = not path.startswith("cost") and any(f".{word}" in f".{path}" for word in _PREDICTED)
         cents = 0.05 if any(word in path for word in _PREDICTED_CASH) else 0
         if not isclose(
             stated, recomputed, rel_tol=1e-3 if predicted else 1e-4 if cents else 1e-10, abs_tol=cents or 1e-9

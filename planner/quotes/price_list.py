@@ -102,7 +102,7 @@ class PriceLists:
         by_item = any(self._items.named(cell) for cell in items) or not any(c.isdecimal() for c in items)
         for row, names in enumerate(zip(*map(columns.text, _NAMING), strict=True)):
             item = names[0] if by_item else ""
-            found = next(filter(None, map(self._items.named, [item] if item else names[1:])), [])
+            found = next(filter(None, map(self._items.named, (item, *names[1:]))), [])
             if len(self.problems) > MAX_PROBLEMS:
                 return
             if len(found) == 1:

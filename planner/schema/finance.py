@@ -45,7 +45,8 @@ def _listed(value: object) -> object:
     return value if isinstance(value, list | tuple) else [value]
 
 
-Currency = Annotated[str, AfterValidator(_currency)]
+Currency = Annotated[str, AfterValidator(_currency), WithJsonSchema({"type": "string", "x-kind": "code"})]
+Date = Annotated[date, BeforeValidator(_date), WithJsonSchema({"type": "string", "x-kind": "date"})]
 _AMOUNT = {"type": ["number", "string"], "x-kind": "price"}
 ByYear = Annotated[
     tuple[Price, ...],
@@ -86,7 +87,7 @@ class Finance(Record):
     """Of the plan, and of every amount that the case gives."""
     exchange_rates: ByName[dict[Currency, Annotated[float, EXCHANGE_RATE]]] = Field(default_factory=dict)
     """What one unit of each other currency is in `currency`. The shipped catalog is in USD."""
-    start_date: Annotated[date, BeforeValidator(_date)] | None = None
+    start_date: Date | None = None
     """The first day of year 1. Order dates count back from it."""
 
     discount_rate: Annotated[float, RATE.within(0, 1)] = 0.08

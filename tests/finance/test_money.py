@@ -161,6 +161,16 @@ def test_a_lease_fits_a_yearly_budget_that_buying_does_not():
     )
 
 
+def test_a_budget_below_the_only_api_bill_has_no_plan():
+    """A request a second, of 100 tokens in and out, at $1 a million: $6,307.20 a year."""
+    data = cases.data(work=cases.workload(1, models=["far"], measured=[]), allow={})
+    data["catalog"]["apis"] = {"far": {"model": "far", "input_per_mtok": 1, "output_per_mtok": 1}}
+    plan = cases.solved(case_from_dict(data | {"finance": {"budget": {"yearly": 6307.20, "capital": 0}}}))
+    assert plan.cost.by_year == (6307.20, 6307.20)
+    with pytest.raises(InfeasibleError, match="budget"):
+        cases.solved(case_from_dict(data | {"finance": {"budget": {"yearly": 6307}}}))
+
+
 def test_the_budget_rows_count_the_same_cash_as_the_ledger():
     changes = {"years": 4, "work": cases.workload(16)}
     cash = list(cases.plan(**changes).cost.by_year)

@@ -1,5 +1,5 @@
 # plan.json, beside this file, is a plan in format 1 for this case. Every later release must open both.
-# The case states every figure that the plan rests on, so that no change to the catalogs changes it.
+# The case states every price that the plan rests on, so that new catalog prices do not change it.
 format: 1
 name: Stored
 years: 2
