@@ -149,7 +149,8 @@ def test_a_shared_prefix_is_never_computed_again():
 def test_a_cache_is_bought_only_where_it_pays():
     def plan_at(price):
         prices = {"shared_caches": {"cache": {"price": price}}, "parts": {"server-memory": {"price": 1e4}}}
-        return planned(varied(cached_case(90), catalog=prices), gap=0)
+        busy = {"a": {"demand": {"requests_per_second": 6}}}
+        return planned(varied(cached_case(90), catalog=prices, workloads=busy), gap=0)
 
     cheap, dear = plan_at(1000), plan_at(1e7)
     assert (cheap.sites[0].shared_cache_tb > 0, dear.sites[0].shared_cache_tb) == (True, 0)

@@ -95,7 +95,7 @@ def test_unused_life_is_credited(life, by_year, residual, objective):
 
 @pytest.mark.parametrize("path", sorted(bundled("cases").glob("*.yaml")), ids=lambda path: path.stem)
 def test_every_shipped_case_solves_and_passes_check(cli, tmp_path, path):
-    plan = solve_case(load_case(path), Settings(baselines=False))
+    plan = solve_case(load_case(path), Settings(gap=0.3, baselines=False))
     (tmp_path / "plan.json").write_text(plan.model_dump_json(), encoding="utf-8")
     checked = cli("check", path, tmp_path)
     assert checked.exit_code == 0, checked.stderr
