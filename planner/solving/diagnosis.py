@@ -80,6 +80,8 @@ def excesses(options: Options, clock: Clock) -> list[Excess] | None:
 def site_conflict(options: Options, clock: Clock) -> str:
     """Why there is no plan, when every workload could be served alone."""
     spec, found = options.case.spec, excesses(options, clock)
+    if found is None and clock.stopped:
+        return "No plan fits. Time ran out before the limits that conflict were found."
     if found is None and spec.fleet:
         return "No plan fits: the purchases that fleet fixes cannot serve every workload."
     if found is None:

@@ -2,10 +2,10 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from planner import charts
-from planner.charts.svg import element
+from planner.charts.svg import ALERT, COLOURS, MUTED, element
 from planner.report.figures import money
 from planner.report.terminal import columns
 from planner.studies.sweep import Point, Sweep
@@ -74,7 +74,7 @@ def as_csv(sweep: Sweep) -> str:
 
 
 def as_html(sweep: Sweep) -> str:
-    title = f"{sweep.name or 'Cost'} against {' and '.join(sweep.keys)}"
+    title = f"{f'{sweep.name}: cost' if sweep.name else 'Cost'} against {' and '.join(sweep.keys)}"
     head, *rows = _table(sweep)
     notes = [
         element("p", element("strong", f"{mark} {', '.join(point.values.values())}: "), _notes(point)[0])
@@ -104,7 +104,14 @@ def charts_of(sweep: Sweep) -> Iterator[str]:
         shown = names[start : start + _MOST_LINES]
         series = [charts.Series(name, [point.objective for point in lines[name]]) for name in shown]
         if len(lines) == 1:
-            series.append(
-                charts.Series("No plan costs less", [p.lower_bound for p in sweep.points], dashed=True)
-            )
+            series = _one_line(sweep.points)
         yield charts.line_chart(f"Cost against {key}", labels, series, x_title=key)
+
+
+def _one_line(points: Sequence[Point]) -> list[charts.Series]:
+    changed = [each.objective if each.changes else None for each in points]
+    return [
+        charts.Series("The design changes", changed, colour=ALERT),
+        charts.Series("Cost", [each.objective for each in points], colour=COLOURS[0]),
+        charts.Series("No plan costs less", [each.lower_bound for each in points], dashed=True, colour=MUTED),
+    ]

@@ -1,0 +1,136 @@
+import json
+import random
+from itertools import product
+from math import ceil
+
+import pytest
+
+from planner.solving.highs import Request
+from planner.solving.solve import Settings
+from planner.studies import two_stage
+from planner.studies.futures import futures, mean_case
+from planner.studies.hedge import Hedge, render
+from planner.studies.planning import plan_case
+from tests.studies.conftest import BIG, RATE, RENT_A_YEAR, SMALL, paper, sets
+
+MAY_RENT = ("workloads.chat.privacy=confidential", f"{RATE}=2")
+
+
+def listed(key, values, weights):
+    rows = {f"s{at}": {"weight": weights[at], key: value} for at, value in enumerate(values)}
+    return f"scenarios={json.dumps(rows)}"
+
+
+def one_year_cost(small, big, units):
+    """A unit is 2 requests a second. What the servers cannot carry is rented."""
+    return small * SMALL + big * BIG + RENT_A_YEAR * max(units - small - 4 * big, 0)
+
+
+@pytest.mark.parametrize("seed", range(1, 5))
+def test_the_program_matches_enumeration_over_one_year(seed):
+    chance = random.Random(seed)
+    units, weights = chance.sample(range(1, 14), 3), [chance.randint(1, 5) for _ in range(3)]
+
+    def expected(small, big):
+        return sum(w * one_year_cost(small, big, n) for w, n in zip(weights, units, strict=True)) / sum(
+            weights
+        )
+
+    best = min(expected(*order) for order in product(range(14), range(5)))
+    case = paper(*MAY_RENT, listed("demand", units, weights))
+    program = two_stage.solve_two_stage(futures(case), [], Request(0))
+    order = {name: count for _, _, name, count in program.order}
+    assert program.whole
+    assert program.bound == pytest.approx(best)
+    assert expected(order.get("small", 0), order.get("big", 0)) == pytest.approx(best)
+
+
+@pytest.mark.parametrize(("seed", "whole"), [(0, True), (1, True), (2, False)])
+def test_later_purchases_and_rentals_adapt_to_growth(seed, whole, monkeypatch):
+    """Servers last both years, at half their price for each. In year 2 they are dearer."""
+    chance = random.Random(seed)
+    growths, weights = sorted(chance.sample(range(0, 400, 50), 3)), [chance.randint(1, 5) for _ in range(3)]
+    rise = chance.choice([1.5, 2, 3])
+
+    def cost(first, growth):
+        short = max(ceil(2 * (1 + growth / 100)) - first, 0)
+        return (
+            first * SMALL + max(2 - first, 0) * RENT_A_YEAR + short * min(SMALL * (1 + rise) / 2, RENT_A_YEAR)
+        )
+
+    best = min(sum(w * cost(n, g) for w, g in zip(weights, growths, strict=True)) for n in range(12)) / sum(
+        weights
+    )
+    monkeypatch.setattr(two_stage, "WHOLE_ROUTE_YEARS", 1000 * whole)
+    years = ["years=2", "finance.hardware_life_years=2", f"finance.hardware_price_change={rise:.0%}"]
+    scenarios = listed("growth", [f"{each}%" for each in growths], weights)
+    hedge = plan_case(
+        paper(*MAY_RENT, f"{RATE}=4", "allow.servers=[small]", *years, scenarios), Settings(gap=0)
+    ).hedge
+    assert hedge.expected_cost == pytest.approx(best, abs=0.01)
+    assert [row.objective for row in hedge.scenarios] == pytest.approx(
+        [cost(hedge.order[0][3], g) for g in growths]
+    )
+    foresight = sum(
+        w * min(cost(n, g) for n in range(12)) for w, g in zip(weights, growths, strict=True)
+    ) / sum(weights)
+    assert hedge.lower_bound == pytest.approx(best if whole else foresight, abs=0.02)
+
+
+def test_solve_reports_each_scenario_and_the_saving_over_the_mean(cli, run, case_file, tmp_path):
+    settings = sets(
+        *MAY_RENT, f"{RATE}=6", "allow.servers=[small]", listed("demand", ["0.3333", "3"], ["75%", "25%"])
+    )
+    plan = run("solve", *settings, "--out", tmp_path)
+    hedge = plan["scenarios"]
+    assert (hedge["first_order"], hedge["mean_first_order"]) == ("1 x small", "3 x small")
+    assert [row["objective"] for row in hedge["scenarios"]] == [SMALL, SMALL + 8 * RENT_A_YEAR]
+    assert hedge["saving_over_mean"] == 2 * SMALL - 0.25 * 2 * RENT_A_YEAR
+    assert hedge["saving_proven"]
+    assert (plan["cost"]["objective"], plan["cost"]["lower_bound"]) == (SMALL + 2 * RENT_A_YEAR, 3 * SMALL)
+    assert json.loads((tmp_path / "scenarios.json").read_text()) == hedge
+    assert cli("check", case_file, tmp_path, *settings).exit_code == 0
+    assert "cost $11,240 more on average" in render(Hedge(**hedge))
+
+
+def test_without_overflow_the_order_must_serve_the_largest_scenario(run):
+    hedge = run("solve", *sets(f"{RATE}=2", listed("demand", [1, 12], [9, 1])))["scenarios"]
+    assert (hedge["first_order"], hedge["saving_over_mean"]) == ("3 x big", None)
+
+
+def test_a_case_heavier_than_all_its_scenarios_shows_the_likeliest(run):
+    plan = run("solve", *sets(listed("demand", [0.2, 0.5], [1, 2])))
+    assert plan["cost"]["objective"] == 2 * SMALL
+    assert 'for scenario "s1"' in plan["warnings"][0]
+
+
+def test_scenarios_with_no_order_in_common_are_impossible(cli, case_file):
+    result = cli(
+        "solve", case_file, *sets(listed("set", [{}, {RATE: 1, "finance.budget.capital": SMALL}], [1, 1]))
+    )
+    assert result.exit_code == 3
+    assert "no first order serves them all" in result.stderr
+
+
+def test_the_mean_is_weighted():
+    changes = [{"workloads.chat.growth": ["40%", "0%"], "catalog.servers.big.price": 1000}, {}]
+    mean = mean_case(futures(paper(listed("set", changes, [1, 3]))))
+    assert mean.spec.workloads["chat"].growth == pytest.approx((0.1, 0))
+    assert mean.catalog.servers["big"].price == 250 + 0.75 * BIG
+
+
+@pytest.mark.parametrize(
+    ("scenarios", "message"),
+    [
+        ("{a: {weight: 50%}, b: {weight: 30%}}", "add up to 80.0%"),
+        ("{a: {weight: 0}}", "out of range"),
+        ("{a: {growth: 5%}}", "weight"),
+        ("{a: {weight: 1, set: {years: 3}}}", "the same in every scenario"),
+        ("{a: {weight: 1, set: {workloads.chat.grwth: 3%}}}", "scenarios.a"),
+        ("{}", "has 0 scenarios"),
+    ],
+)
+def test_bad_scenarios_are_refused(cli, case_file, scenarios, message):
+    result = cli("solve", case_file, *sets(f"scenarios={scenarios}"))
+    assert result.exit_code == 2
+    assert message in result.stderr

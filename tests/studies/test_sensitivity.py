@@ -1,0 +1,72 @@
+import re
+
+import pytest
+
+from planner.schema.loader import with_settings
+from planner.studies.factors import factors
+from tests.studies.conftest import BIG, PREDICTED, RENT_A_YEAR, SMALL, paper, sets
+
+
+def by_factor(result):
+    return {each["factor"]: each for each in result["factors"]}
+
+
+def bracket(side):
+    ends = (side["flip"][key].replace("as planned", "x 1") for key in ("stands_at", "flipped_at"))
+    return sorted(float(end.removeprefix("x ")) for end in ends)
+
+
+def test_both_ways_and_the_flips_follow_from_arithmetic(run):
+    result = run("sensitivity", *sets("workloads.chat.privacy=confidential"))
+    swings = by_factor(result)
+    assert (result["first_order"], result["objective"]) == ("3 x small", 3 * SMALL)
+    # At 7.5 requests a second the three servers need one rented instance, and one big server would have done.
+    more = swings["demand"]["high"]
+    assert (more["held"]["objective"], more["resolved"]["objective"]) == (3 * SMALL + RENT_A_YEAR, BIG)
+    assert (more["buy"], more["regret"]["amount"]) == ("1 x big", 3 * SMALL + RENT_A_YEAR - BIG)
+    assert swings["server prices"]["high"]["held"]["objective"] == 1.25 * 3 * SMALL
+    assert result["factors"][0]["factor"] == "server prices"
+    for side, exact in [
+        (swings["demand"]["low"], 4 / 6),
+        (swings["server prices"]["high"], RENT_A_YEAR / SMALL),
+        (swings["rental prices"]["low"], SMALL / RENT_A_YEAR),
+    ]:
+        low, high = bracket(side)
+        assert low <= exact <= high < 1.1 * low
+    assert swings["server prices"]["high"]["flip"]["buy"] == "nothing"
+    assert swings["rental prices"]["high"]["flip"] is None
+
+
+def test_an_order_that_cannot_cope_has_no_cost(cli, run, case_file, tmp_path):
+    more = by_factor(run("sensitivity", "--no-flips"))["demand"]["high"]
+    assert (more["held"]["status"], more["held"]["objective"], more["regret"]) == ("infeasible", None, None)
+    result = cli("sensitivity", case_file, "--no-flips", "--jobs", 1, "--out", tmp_path)
+    assert re.search(r"1 x big +no plan +\$33,000", result.stdout)
+    assert (tmp_path / "sensitivity.html").read_text().count("<svg") == 2
+
+
+def test_each_factor_moves_its_own_input():
+    settings = [
+        "years=3",
+        "safety_margin=50%",
+        "workloads.chat.privacy=public",
+        "workloads.chat.growth=[20%, 5%]",
+    ]
+    case = paper(
+        *PREDICTED,
+        *settings,
+        "workloads.chat.reuse={share: 85%, cold: 10%}",
+        "sites.main.electricity_per_kwh=0.2",
+    )
+    up = {each.name: with_settings(case, each.settings(1)) for each in factors(case)}
+    assert up["growth"].spec.workloads["chat"].growth == pytest.approx((0.3, 0.15))
+    assert up["hit rate"].spec.workloads["chat"].reuse.share == pytest.approx(0.9)
+    assert up["electricity price"].spec.sites["main"].electricity_per_kwh == 0.25
+    assert up["performance error"].spec.safety_margin > 0.5
+    for name, api in case.catalog.apis.items():
+        assert up["API prices"].catalog.apis[name].output_per_mtok == pytest.approx(
+            1.25 * api.output_per_mtok
+        )
+    for each in factors(case):
+        for step in (-each.reach, each.reach):
+            assert with_settings(case, each.settings(step)).digest != case.digest
