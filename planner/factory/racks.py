@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from heapq import heappop, heapreplace
+from itertools import groupby
 from math import ceil
 from typing import NamedTuple
 
@@ -49,7 +51,8 @@ class Rack:
 
 def lay_out(things: Sequence[Mounted], limits: Limits) -> list[Rack]:
     """Largest first, into as few racks as either filling them in turn or filling them evenly manages."""
-    things = sorted(things, key=lambda each: -_racks_filled([each], limits))
+    sizes = {each: _racks_filled([each], limits) for each in set(things)}
+    things = sorted(things, key=lambda each: -sizes[each])
     in_turn = fill([], things, limits)
     for wanted in range(ceil(_racks_filled(things, limits) - 1e-9), len(in_turn))[-3:]:
         if len(even := fill([Rack(limits) for _ in range(wanted)], things, limits, evenly=True)) < len(
@@ -61,12 +64,17 @@ def lay_out(things: Sequence[Mounted], limits: Limits) -> list[Rack]:
 
 def fill(racks: list[Rack], things: Iterable[Mounted], limits: Limits, evenly: bool = False) -> list[Rack]:
     """Adds a rack for whatever fits in none."""
-    for thing in things:
-        fitting = (rack for rack in racks if rack.takes(thing))
-        chosen = min(fitting, key=lambda rack: rack.max_w, default=None) if evenly else next(fitting, None)
-        if chosen is None:
-            racks.append(chosen := Rack(limits))
-        chosen.mount(thing)
+    for thing, alike in groupby(things):
+        # A rack that cannot take one of these can take no later one, so it leaves the queue.
+        queue = sorted((rack.max_w * evenly, at) for at, rack in enumerate(racks))
+        for _ in alike:
+            while queue and not racks[queue[0][1]].takes(thing):
+                heappop(queue)
+            if not queue:
+                queue.append((0, len(racks)))
+                racks.append(Rack(limits))
+            at = queue[0][1]
+            heapreplace(queue, (racks[at].mount(thing).max_w * evenly, at))
     return [rack for rack in racks if rack.contents]
 
 

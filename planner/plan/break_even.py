@@ -16,9 +16,6 @@ def break_evens(
     finance: Finance, plan: Baseline, baselines: Baselines, utilisation: float | None
 ) -> Iterator[BreakEven]:
     for name, other in baselines:
-        if other and other.by_use_by_year is None and not other.left and name != "all_private":
-            nothing = (0.0,) * len(other.by_year)
-            other = other.model_copy(update={"upfront_by_year": nothing, "by_use_by_year": other.by_year})
         if other is None or other.by_use_by_year is None:
             continue
         saving = round(other.objective - plan.objective, 2)

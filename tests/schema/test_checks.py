@@ -106,8 +106,8 @@ def test_the_edges_of_ranges_are_allowed(load):
 def test_a_policy_redefines_and_adds_classes(load):
     tighter = load(CLEAN, "policy={Public: [Private, cloud_gpu]}")
     added = load(CLEAN, "policy.Partner=frontier", CHAT + "privacy=partner")
-    assert tighter.spec.placements_for("chat") == ("private", "cloud-gpu")
-    assert added.spec.placements_for("chat") == ("frontier",)
+    assert tighter.spec.placements_for(tighter.spec.workloads["chat"]) == ("private", "cloud-gpu")
+    assert added.spec.placements_for(added.spec.workloads["chat"]) == ("frontier",)
 
 
 @pytest.mark.parametrize(

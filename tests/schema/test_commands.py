@@ -1,5 +1,6 @@
 import json
 import re
+import textwrap
 import subprocess
 import sys
 
@@ -107,5 +108,7 @@ def test_the_json_schema_takes_cases_as_written_and_catches_mistakes(cli):
 def test_a_reference_page_is_current_and_its_example_loads(path, load):
     page = path.read_text(encoding="utf-8")
     assert page == refreshed(page), "run python scripts/reference_tables.py"
-    (example,) = re.findall(r"```yaml\n(.*?)```", page, re.DOTALL)
+    example, *_ = re.findall(r"```yaml\n(.*?)```", page, re.DOTALL)
+    if example.startswith(("demand:", "task:")):
+        example = "workloads:\n  chat:\n" + textwrap.indent(example, "    ")
     assert load(example if "workloads:" in example else CLEAN + example).warnings == ()

@@ -76,7 +76,7 @@ def test_python_data_gets_the_same_checks(load):
 def test_a_shipped_case_pickles_and_its_dump_validates_again(path):
     case = load_case(path)
     assert pickle.loads(pickle.dumps(case)) == case
-    assert CaseSpec.model_validate_json(case.spec.model_dump_json()) == case.spec
+    assert CaseSpec.model_validate_json(case.spec.model_dump_json(exclude_unset=True)) == case.spec
 
 
 @pytest.mark.parametrize(
