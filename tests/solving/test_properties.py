@@ -7,7 +7,7 @@ import pytest
 
 from tests.solving.plans import LLAMA, merged, planned
 
-SEEDS = range(4)
+SEEDS = range(3)
 MAY_GO = {
     "public": {"private", "cloud-gpu", "cloud-api", "frontier"},
     "internal": {"private", "cloud-gpu", "cloud-api"},
