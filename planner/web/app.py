@@ -17,13 +17,13 @@ from starlette.staticfiles import StaticFiles
 
 from planner.charts import STYLESHEET
 from planner.errors import InputError, Problem
-from planner.plan.document import PlanDocument
+from planner.studies.planning import Planned
 from planner.web import downloads, form, sealed, starters, views, writing
 from planner.web.controls import controls
 from planner.web.editing import Edit, edited
 from planner.web.guard import Guard
 from planner.web.jobs import BusyError, Job, Jobs
-from planner.web.tasks import Task
+from planner.web.tasks import PlanTask, Task
 
 _POLL_S = 0.4
 _TASK = TypeAdapter[Task](Annotated[Task, Field(discriminator="kind")])
@@ -34,6 +34,14 @@ class _Draft(BaseModel):
     edit: Edit | None = None
     workload: NonNegativeInt = 0
     """The position of the one whose fields are wanted."""
+
+
+class _Ahead(BaseModel):
+    text: str
+    edits: Annotated[list[Edit], Field(max_length=2)]
+
+    def prepare(self, jobs: Jobs) -> None:
+        jobs.prepare([PlanTask(text=edited(self.text, each)) for each in self.edits])
 
 
 def _described(draft: _Draft) -> dict[str, Any]:
@@ -78,6 +86,11 @@ async def _start(request: Request) -> Response:
     return _status(await run_in_threadpool(request.app.state.jobs.start, task))
 
 
+async def _ahead(request: Request) -> Response:
+    await run_in_threadpool(_Ahead.model_validate_json(await request.body()).prepare, request.app.state.jobs)
+    return JSONResponse({})
+
+
 def _job(request: Request, parameter: str = "job") -> Job:
     job: Job | None = request.app.state.jobs.get(request.path_params[parameter])
     if job is None:
@@ -85,10 +98,10 @@ def _job(request: Request, parameter: str = "job") -> Job:
     return job
 
 
-def _plan_of(job: Job) -> PlanDocument:
-    if job.result is None or job.result.plan is None:
+def _planned(job: Job) -> Planned:
+    if job.result is None or job.result.planned is None:
         raise HTTPException(404, "That solve gave no plan.")
-    return job.result.plan
+    return job.result.planned
 
 
 def _status(job: Job) -> Response:
@@ -112,13 +125,13 @@ def _cancel(request: Request) -> Response:
 
 def _comparison(request: Request) -> Response:
     before, after = _job(request, "before"), _job(request)
-    html = views.comparison(before.task.text, _plan_of(before), after.task.text, _plan_of(after))
+    html = views.comparison(before.task.text, _planned(before).plan, after.task.text, _planned(after).plan)
     return JSONResponse({"html": html})
 
 
 def _download(request: Request) -> Response:
     job, name = _job(request), request.path_params["name"]
-    content = downloads.file(name, job.task.text, _plan_of(job))
+    content = downloads.file(name, job.task.text, _planned(job))
     if content is None:
         raise HTTPException(404, "A plan has no such file.")
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
@@ -141,6 +154,7 @@ def create_app(jobs: Jobs) -> Starlette:
             Route("/api/case", _case, methods=["POST"]),
             Route("/api/upload", _upload, methods=["POST"]),
             Route("/api/jobs", _start, methods=["POST"]),
+            Route("/api/ahead", _ahead, methods=["POST"]),
             Route("/api/jobs/{job}", _poll),
             Route("/api/jobs/{job}", _cancel, methods=["DELETE"]),
             Route("/api/jobs/{job}/against/{before}", _comparison),

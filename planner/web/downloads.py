@@ -5,8 +5,8 @@ import zipfile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from planner.plan.document import PlanDocument
 from planner.report.package import write_package
+from planner.studies.planning import Planned
 from planner.web.sealed import FILE_NAME
 
 ARCHIVE = "plan.zip"
@@ -21,10 +21,12 @@ OFFERED = {
 }
 
 
-def file(name: str, case_text: str, plan: PlanDocument) -> bytes | None:
+def file(name: str, case_text: str, planned: Planned) -> bytes | None:
     with TemporaryDirectory() as folder:
-        files = {path.name: path.read_bytes() for path in write_package(plan, Path(folder))}
+        files = {path.name: path.read_bytes() for path in write_package(planned.plan, Path(folder))}
     files[FILE_NAME] = case_text.encode()
+    if planned.hedge:
+        files["scenarios.json"] = f"{planned.hedge.model_dump_json(indent=2)}\n".encode()
     if name != ARCHIVE:
         return files.get(name)
     with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:

@@ -4,7 +4,9 @@ import hashlib
 import threading
 import time
 from collections import OrderedDict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from math import inf
 from typing import Literal
 
 from planner.web.tasks import Result, Task
@@ -30,7 +32,7 @@ class Job:
     """The stage of a running job, or why it failed."""
     result: Result | None = None
     started_s: float = field(default_factory=time.monotonic)
-    asked_s: float = field(default_factory=time.monotonic)
+    asked_s: float = -inf
     ended: threading.Event = field(default_factory=threading.Event)
 
 
@@ -39,24 +41,27 @@ class Jobs:
         self._lock = threading.Lock()
         self._idle = [Worker() for _ in range(MAX_RUNNING)]
         self._jobs: OrderedDict[str, Job] = OrderedDict()
+        self._ahead: list[Task] = []
         self._closed = False
 
     def start(self, task: Task) -> Job:
         """The same task again gives the same job, which is how a reloaded page finds its work."""
-        key = hashlib.sha256(task.model_dump_json().encode()).hexdigest()[:32]
-        if not self._idle and not ((known := self.get(key)) and known.state in ("running", "done")):
+        with self._lock:
+            self._ahead = []
+            crowded = not self._idle and not self._known(task)
+        if crowded:
             self._cancel_abandoned()
         with self._lock:
-            job = self._jobs.get(key)
-            if job is None or job.state in ("failed", "cancelled"):
-                if not self._idle:
-                    raise BusyError(f"{MAX_RUNNING} solves are running already. Wait for one, or cancel it.")
-                job = self._jobs[key] = Job(key, task, _alive(self._idle.pop()))
-                threading.Thread(target=self._run, args=(job,), daemon=True).start()
-            self._jobs.move_to_end(key)
-            for old in [each for each in self._jobs.values() if each.state != "running"][:-_MAX_KEPT]:
-                del self._jobs[old.id]
+            job = self._known(task) or self._launch(task)
+            job.asked_s = time.monotonic()
+            self._jobs.move_to_end(job.id)
             return job
+
+    def prepare(self, tasks: Sequence[Task]) -> None:
+        """Runs likely next tasks, one at a time and only while nothing else runs. Any other job may stop them."""
+        with self._lock:
+            self._ahead = list(tasks)
+            self._launch_ahead()
 
     def get(self, key: str) -> Job | None:
         if job := self._jobs.get(key):
@@ -73,12 +78,33 @@ class Jobs:
 
     def close(self) -> None:
         with self._lock:
-            self._closed = True
+            self._closed, self._ahead = True, []
             jobs = list(self._jobs.values())
         for job in jobs:
             self.cancel(job)
         for worker in self._idle:
             worker.stop()
+
+    def _known(self, task: Task) -> Job | None:
+        job = self._jobs.get(_key(task))
+        return job if job and job.state in ("running", "done") else None
+
+    def _launch(self, task: Task) -> Job:
+        if not self._idle:
+            raise BusyError(f"{MAX_RUNNING} solves are running already. Wait for one, or cancel it.")
+        for old in [each for each in self._jobs.values() if each.state != "running"][:-_MAX_KEPT]:
+            del self._jobs[old.id]
+        worker = self._idle.pop()
+        job = self._jobs[_key(task)] = Job(
+            _key(task), task, worker if worker.process.is_alive() else Worker()
+        )
+        threading.Thread(target=self._run, args=(job,), daemon=True).start()
+        return job
+
+    def _launch_ahead(self) -> None:
+        while self._ahead and len(self._idle) == MAX_RUNNING:
+            if not self._known(task := self._ahead.pop(0)):
+                self._launch(task)
 
     def _cancel_abandoned(self) -> None:
         """Nobody can cancel the job of a page that was closed."""
@@ -109,7 +135,8 @@ class Jobs:
                     self._idle.append(job.worker)
                 else:
                     self._idle.insert(0, Worker())  # Last in line, while it warms up.
+                self._launch_ahead()
 
 
-def _alive(worker: Worker) -> Worker:
-    return worker if worker.process.is_alive() else Worker()
+def _key(task: Task) -> str:
+    return hashlib.sha256(task.model_dump_json().encode()).hexdigest()[:32]

@@ -7,12 +7,11 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from planner.errors import InputError
-from planner.plan.document import PlanDocument
 from planner.solving.clock import Progress
 from planner.solving.solve import Settings
 from planner.studies import keys
 from planner.studies.grid import Axis, Grid
-from planner.studies.planning import plan_case
+from planner.studies.planning import Planned, plan_case
 from planner.studies.remedies import DiagnosedError
 from planner.studies.runner import Runner
 from planner.studies.sweep import sweep
@@ -26,7 +25,7 @@ Tell = Callable[[str], None]
 class Result:
     view: dict[str, Any]
     """What the page gets."""
-    plan: PlanDocument | None = None
+    planned: Planned | None = None
 
 
 class PlanTask(BaseModel, frozen=True):
@@ -39,10 +38,12 @@ class PlanTask(BaseModel, frozen=True):
             tell(progress.stage + best)
 
         try:
-            plan = plan_case(sealed.load(self.text), Settings(), listen).plan
+            planned = plan_case(sealed.load(self.text), Settings(), listen)
         except DiagnosedError as error:
             return Result({"html": views.no_plan(self.text, error.diagnosis), "planned": False})
-        return Result({"html": views.plan(plan), "planned": True, "decision": plan.decision}, plan)
+        return Result(
+            {"html": views.plan(planned), "planned": True, "decision": planned.plan.decision}, planned
+        )
 
 
 class CurveTask(BaseModel, frozen=True):

@@ -9,7 +9,9 @@ from planner.plan.document import PlanDocument
 from planner.report import charts, decision, elevation, labels, money_tables, service_tables
 from planner.report.figures import money
 from planner.schema.document import dotted
+from planner.studies import hedge
 from planner.studies.diff import diff
+from planner.studies.planning import Planned
 from planner.studies.remedies import Diagnosis
 from planner.studies.sweep import Sweep
 from planner.web import downloads, form, writing
@@ -23,10 +25,12 @@ def _render(name: str, **values: Any) -> str:
     return _TEMPLATES.get_template(name).render(labels=labels, money=money, table=table, **values)
 
 
-def plan(plan: PlanDocument) -> str:
+def plan(planned: Planned) -> str:
+    plan = planned.plan
     return _render(
         "plan.html",
         plan=plan,
+        scenarios=hedge.render(planned.hedge) if planned.hedge else "",
         files=downloads.OFFERED,
         unit_money=partial(money_tables.unit_money, plan=plan),
         charts=charts,

@@ -1,5 +1,6 @@
 """A process that stays warm between solves. It is killed to cancel one."""
 
+import gc
 import multiprocessing
 import signal
 import traceback
@@ -48,6 +49,7 @@ def _work(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if not pipe.poll(0.1):
         _attempt(WARM_UP, lambda _: None)
+    gc.freeze()  # What is loaded by now is kept for good, so no collection need look at it again.
     # Once the server has gone, the next report of progress ends the process.
     with suppress(EOFError, OSError):
         while True:

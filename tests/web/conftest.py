@@ -33,8 +33,8 @@ workloads:
 
 OWNED = """\
 name: Owned
-years: 2
-allow: {gpus: [h200-sxm], placements: [private]}
+years: 1
+allow: {gpus: [h200-sxm], placements: [private], kv: [fp8]}
 workloads:
   chat:
     demand: {users: 2000, requests_per_user_per_day: 20}

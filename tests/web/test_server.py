@@ -1,5 +1,6 @@
 import io
 import json
+import time
 import zipfile
 
 import pytest
@@ -75,7 +76,17 @@ def test_two_plans_are_compared(client):
     assert "<td>Requests a second</td><td>3</td><td>5</td>" in html
 
 
+def test_a_plan_made_ahead_is_the_one_that_the_edit_then_gets(client):
+    edit = {"action": "set", "path": ["workloads", "chat", "demand", "requests_per_second"], "value": "7"}
+    client.ask("POST", "ahead", {"text": RENTED, "edits": [edit]})
+    asked_s = time.monotonic()
+    job = client.finish(client.start(client.case(RENTED, **edit)["text"]))
+    assert client.jobs.get(job["id"]).started_s < asked_s
+    assert "$35,040" in job["html"]  # four GPUs
+
+
 def test_solves_are_limited_and_survive_a_cancel_a_crash_and_a_closed_page(client, monkeypatch):
+    client.ask("POST", "ahead", {"text": LONG, "edits": [{"action": "add", "starter": "chat"}]})  # gives way
     first, second = (client.start(f"{LONG}# {n}") for n in range(jobs.MAX_RUNNING))
     assert client.request("POST", "/api/jobs", {"kind": "plan", "text": LONG})[0] == 429
     assert client.start(f"{LONG}# 0")["id"] == first["id"]

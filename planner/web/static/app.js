@@ -43,7 +43,7 @@ function draw() {
   byId("picker").hidden = byId("remove").hidden = workloads.length < 2;
   drawGroups(byId("workload-fields"), groups.filter((each) => each.kind === "workload"), edit);
   drawGroups(byId("other-fields"), groups.filter((each) => each.kind !== "workload"), edit);
-  drawControls(byId("controls"), controls, editAndSolve, drawCurve);
+  drawControls(byId("controls"), controls, { move: editAndSolve, expect, drawCurve });
   byId("what-if-of").textContent = workloads.length > 1 ? workloads[state.workload].name : "";
   const elsewhere = workloads.filter((each, at) => each.faulty && at !== state.workload);
   const notes = [...errors, ...elsewhere.map((each) => `Workload "${each.name}" needs attention.`)];
@@ -115,6 +115,11 @@ const editAndSolve = acting(async (change) => {
   await send(change);
   await solve();
 });
+
+// Has the server plan a slider's next stops while the user reads. Portfolios take too long to be worth it.
+function expect(edits) {
+  if (described.workloads.length === 1) ask("POST", "ahead", { text: state.text, edits }).catch(() => {});
+}
 
 const drawCurve = acting(async ({ path: [, workload, , limit] }) => {
   await queue;

@@ -108,7 +108,7 @@ export function drawGroups(parent, groups, send) {
   }
 }
 
-function sliderElement(control, move, drawCurve) {
+function sliderElement(control, { move, expect, drawCurve }) {
   const slider = make("input", { type: "range", id: newId(), min: 0, step: 1 });
   const output = make("b");
   const curve = button(() => drawCurve(control), "Draw its cost curve");
@@ -116,7 +116,12 @@ function sliderElement(control, move, drawCurve) {
   curve.ariaLabel = `Draw its cost curve: ${control.label}`;
   const label = make("label", { htmlFor: slider.id }, control.label);
   const element = make("div", { className: "control" }, label, output, slider, curve);
-  let stops, timer;
+  let stops, timer, settled;
+  const expectSteps = (...steps) => {
+    const next = steps.map((step) => stops[settled + step]).filter(Boolean);
+    expect(next.map((stop) => set(control.path, stop.value)));
+  };
+  slider.onfocus = slider.onpointerenter = () => expectSteps(1, -1);
   const show = () => (output.textContent = slider.ariaValueText = stops[slider.value].label);
   slider.oninput = () => {
     slider.moving = true;
@@ -126,9 +131,11 @@ function sliderElement(control, move, drawCurve) {
   // A held arrow key makes many changes, and only the last is worth a solve.
   slider.onchange = () => {
     clearTimeout(timer);
-    timer = setTimeout(() => {
+    timer = setTimeout(async () => {
       timer = slider.moving = false;
-      move(set(control.path, stops[slider.value].value));
+      const direction = Math.sign(slider.value - settled);
+      await move(set(control.path, stops[slider.value].value));
+      expectSteps(direction);
     }, 60);
   };
   element.update = (now) => {
@@ -138,12 +145,12 @@ function sliderElement(control, move, drawCurve) {
     const position = () => stops?.findIndex((stop) => stop.value === now.stops[now.at].value) ?? -1;
     if (position() < 0) stops = now.stops;
     slider.max = stops.length - 1;
-    slider.value = position();
+    slider.value = settled = position();
     show();
   };
   return element;
 }
 
-export function drawControls(parent, controls, move, drawCurve) {
-  keep(parent, controls, (control) => control.path, (control) => sliderElement(control, move, drawCurve));
+export function drawControls(parent, controls, actions) {
+  keep(parent, controls, (control) => control.path, (control) => sliderElement(control, actions));
 }
