@@ -6,7 +6,7 @@ import numpy as np
 
 from planner.arrays import Floats
 
-TINY = 1e-12
+TINY, NEARLY_ONE = 1e-12, 0.999
 _REACH, _STEPS_PER_UNIT = 8, 1024
 _TAILS = np.array(
     [
@@ -18,7 +18,9 @@ _TAILS = np.array(
 
 def normal_tail(score: Floats) -> Floats:
     """P(Z > score), from a table: numpy has no error function, and scipy is slow to import."""
-    return _TAILS[((np.clip(score, -_REACH, _REACH) + _REACH) * _STEPS_PER_UNIT + 0.5).astype(np.intp)]
+    return _TAILS[
+        ((np.minimum(np.maximum(score, -_REACH), _REACH) + _REACH) * _STEPS_PER_UNIT + 0.5).astype(np.intp)
+    ]
 
 
 def lognormal_tail(limit: Floats, mean: Floats, variance: Floats) -> Floats:
@@ -34,8 +36,8 @@ def erlang_c(servers: Floats, utilisation: Floats) -> Floats:
     The upper bound of Janssen, van Leeuwaarden and Zwart (Operations Research 59, 2011), which is
     within a few percent of Erlang's formula and takes fractional servers.
     """
-    busy = np.clip(utilisation, TINY, 1 - 1e-9)
-    exponent = np.clip(-servers * (1 - busy + np.log(busy)), 0, 50)
+    busy = np.minimum(np.maximum(utilisation, TINY), 1 - 1e-9)
+    exponent = np.minimum(np.maximum(-servers * (1 - busy + np.log(busy)), 0), 50)
     ratio = normal_tail(-np.sqrt(2 * exponent)) * sqrt(2 * np.pi) * np.exp(exponent)
     root = np.sqrt(servers)
     return np.asarray(1 / (busy + (1 - busy) * root * (ratio + 2 / (3 * root))))

@@ -1,7 +1,7 @@
 """Runs a pool until its percentiles are known well enough, and gives them with confidence intervals."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import sqrt
 
 import numpy as np
@@ -39,6 +39,8 @@ class Outcome:
     requests: int
     hit_rate: float
     keeps_up: bool
+    settled: bool = True
+    """Whether the run lasted many times as long as a request."""
 
     def misses(self, limits: Limits) -> list[str]:
         limit_s = limits.by_name()
@@ -92,7 +94,7 @@ def measure(run: PoolRun, limits: Sequence[Limits], most_calls: int = MOST_CALLS
             clear = steady and all(each.is_clear(own) for each, own in zip(outcomes, limits, strict=True))
             enough = clear or end_s * calls_per_s * 1.01 >= most_calls
         if enough:
-            return outcomes
+            return [replace(each, settled=settled) for each in outcomes]
         end_s *= 2
 
 

@@ -121,9 +121,12 @@ def _misses(service: Service, scene: Scene, seat: Seat, outcome: Outcome) -> lis
 
 
 def _doubts(played: Sequence[Played]) -> list[str]:
-    few = any(
-        outcome.requests * seat.traffic.limits.miss_share < 1
-        for _, seat, outcome in played
-        if outcome.keeps_up
-    )
-    return ["It is so small a part of its pool's traffic that the replay saw too few of its requests."] * few
+    steady = [(seat, outcome) for _, seat, outcome in played if outcome.keeps_up]
+    doubts = []
+    if any(outcome.requests * seat.traffic.limits.miss_share < 1 for seat, outcome in steady):
+        doubts.append("The replay saw too few of its requests to tell the percentile.")
+    if not all(outcome.settled for _, outcome in steady):
+        doubts.append(
+            "Requests last so long that the replay may have ended before its pool was at full load."
+        )
+    return doubts

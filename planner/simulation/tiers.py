@@ -15,6 +15,8 @@ from planner.verify.hardware import Hardware
 from planner.verify.loads import Seat
 
 TIERS = ("gpu", "host", "shared")
+# A tier, its venue or site, a year and a band.
+_Place = tuple[int, object, int, int]
 
 
 class Contexts:
@@ -89,12 +91,12 @@ def share_room(hardware: Hardware, everyone: Sequence[Contexts]) -> None:
 
     Workloads that the plan puts in a tier come first. Those planned for a further tier get what is left.
     """
-    users: dict[tuple[int, object, int, int], list[Contexts]] = defaultdict(list)
-    rooms = {}
+    users: dict[_Place, list[Contexts]] = defaultdict(list)
+    rooms: dict[_Place, float] = {}
     for each in everyone:
         venue, year, band = each.seat.pool.venue(hardware.case), each.seat.pool.year, each.seat.band
         for tier in range(1, each.tiers):
-            key = (tier, venue if tier == 1 else venue.site, year, band)
+            key: _Place = (tier, venue if tier == 1 else venue.site, year, band)
             users[key].append(each)
             rooms[key] = 1e9 * (
                 hardware.host_cache_gb(venue, year, band)
