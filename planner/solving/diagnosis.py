@@ -1,13 +1,15 @@
 """Says why a case has no plan, in the user's own keys. `studies.remedies` finds the changes that work."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from math import ceil
 
 from planner.candidates.options import Options
 from planner.candidates.rejections import nearest
 from planner.demand.traffic import Traffic
-from planner.solving.clock import Clock
+from planner.schema.case import CaseSpec
+from planner.solving.clock import Clock, OutOfTime
 from planner.solving.scope import Scope
 from planner.solving.search import Effort, Search
 
@@ -59,7 +61,8 @@ class Excess:
 def excesses(options: Options, clock: Clock) -> list[Excess] | None:
     """Of the design that exceeds the sites' limits least. None if there is no design even without them."""
     search = Search(Scope(options, soft_sites=True), 0.01, clock, "Looking for the smallest design")
-    search.in_stages(Effort(nodes=100, fleets=2, whole_routes=0, prove=False))
+    with suppress(OutOfTime):
+        search.in_stages(Effort(nodes=100, fleets=2, whole_routes=0, prove=False))
     if search.best is None:
         return None
     checked, found = search.best.audit, []
@@ -77,9 +80,24 @@ def excesses(options: Options, clock: Clock) -> list[Excess] | None:
     return found
 
 
-def site_conflict(options: Options, clock: Clock) -> str:
+@dataclass(frozen=True)
+class Conflict:
+    """Reads as its message. It keeps the excesses, which are slow to find."""
+
+    message: str
+    excesses: list[Excess]
+
+    def __str__(self) -> str:
+        return self.message
+
+
+def site_conflict(options: Options, clock: Clock) -> Conflict:
     """Why there is no plan, when every workload could be served alone."""
-    spec, found = options.case.spec, excesses(options, clock)
+    found = excesses(options, clock)
+    return Conflict(_in_words(options.case.spec, found, clock), found or [])
+
+
+def _in_words(spec: CaseSpec, found: list[Excess] | None, clock: Clock) -> str:
     if found is None and clock.stopped:
         return "No plan fits. Time ran out before the limits that conflict were found."
     if found is None and spec.fleet:
@@ -96,7 +114,7 @@ def site_conflict(options: Options, clock: Clock) -> str:
             f"No plan fits: sites.{over.site}.{over.limit} allows {allows}, "
             f"and the smallest design found for {names} {needs}."
         )
-    return (
-        "\n".join(lines)
-        or "No plan fits finance.budget: every design that meets the other limits costs more."
-    )
+    budgets = [f"finance.budget.{key}" for key, amount in spec.finance.budget if amount is not None]
+    if budgets and not lines:
+        return f"No plan fits {' and '.join(budgets)}, though there is one that meets the other limits."
+    return "\n".join(lines) or "No plan fits the sites' power and rack limits."

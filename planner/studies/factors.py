@@ -117,6 +117,6 @@ def _speed(case: Case) -> Factor:
     return Factor(
         "performance error",
         lambda step: [f"safety_margin={percent(margin(step))}"],
-        lambda step: f"{margin(step):.0%} slower",
+        lambda step: f"{margin(step):.0%} margin",
         4,
     )

@@ -34,7 +34,7 @@ def plan_case(
     try:
         free = solve_case(case, settings, listener)
     except InfeasibleError as error:
-        raise diagnosed(case, str(error), clock) from None
+        raise diagnosed(case, error.args[0], clock) from None
     if not scenarios:
         return Planned(free)
     if free.stopped_by == "interrupt":

@@ -1,6 +1,6 @@
 """For a case that has no plan: the smallest changes that give it one. Each is proven by solving it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from math import inf
 from shlex import quote
@@ -14,7 +14,7 @@ from planner.schema.base import Record
 from planner.schema.case import Case
 from planner.schema.loader import with_settings
 from planner.solving.clock import Clock
-from planner.solving.diagnosis import excesses, unservable
+from planner.solving.diagnosis import Conflict, Excess, excesses, unservable
 from planner.solving.solve import Settings, solve_case
 from planner.studies.keys import path
 from planner.studies.limits import Limit, kilowatts, limits
@@ -77,11 +77,11 @@ class DiagnosedError(InfeasibleError):
         self.diagnosis = diagnosis
 
 
-def diagnosed(case: Case, reason: str, whole: Clock) -> DiagnosedError:
+def diagnosed(case: Case, reason: str | Conflict, whole: Clock) -> DiagnosedError:
     """The error to raise. The search takes no more than is left on the clock."""
     clock = Clock(min(whole.left_s, _LONGEST_S), whole.listener)
     search, found = _Search(case, clock), {}
-    for loosening in search.remedies():
+    for loosening in search.remedies(reason.excesses if isinstance(reason, Conflict) else None):
         suggestion = search.suggestion(loosening)
         found[suggestion.settings] = suggestion
         if len(found) == _MOST_SUGGESTIONS:
@@ -90,7 +90,7 @@ def diagnosed(case: Case, reason: str, whole: Clock) -> DiagnosedError:
     conflicts = tuple(dict.fromkeys(edit.key for each in suggestions for edit in each.edits))
     complete = not (clock.stopped or search.undecided)
     return DiagnosedError(
-        Diagnosis(reason=reason, conflicts=conflicts, suggestions=suggestions, complete=complete)
+        Diagnosis(reason=str(reason), conflicts=conflicts, suggestions=suggestions, complete=complete)
     )
 
 
@@ -108,11 +108,15 @@ class _Search:
         self.undecided = False
         self._plans: dict[tuple[str, ...], PlanDocument | None] = {}
 
-    def remedies(self) -> Iterator[Loosening]:
+    def remedies(self, known: list[Excess] | None) -> Iterator[Loosening]:
         """First make each workload servable alone, which is quick to test. Then make them fit together."""
-        stuck = dict.fromkeys(t.parent or t.name for t in unservable(Options.of(self.case)).values())
+        stuck = (
+            {}
+            if known is not None
+            else dict.fromkeys(t.parent or t.name for t in unservable(Options.of(self.case)).values())
+        )
         if not stuck:
-            yield from self._fitting({})
+            yield from self._fitting({}, known)
             return
         choices = [list(_smallest(self._limits_on(name), self._servable(name))) for name in stuck]
         failed = []
@@ -163,27 +167,35 @@ class _Search:
 
         return test
 
-    def _fitting(self, given: Loosening) -> Iterator[Loosening]:
-        """Further changes, for workloads that can each be served."""
+    def _fitting(self, given: Loosening, known: list[Excess] | None = None) -> Iterator[Loosening]:
+        """Further changes, for workloads that can each be served. Each try is a whole solve."""
         if (case := self._changed(_settings(given))) is None:
             return
-        needed = {}
-        for over in excesses(Options.of(case), self.clock) or ():
-            value = kilowatts(over.needed) if over.limit == "power" else f"{over.needed:.0f}"
-            needed[f"{path('sites', over.site)}.{over.limit}"] = value
+
+        def works(more: Loosening) -> bool:
+            return self._works(given | more)
+
         others = [
-            _starting_at(limit, needed[limit.key]) if limit.key in needed else limit
+            limit
             for limit in self.limits
             if limit not in given and not limit.key.endswith(("input_tokens", "input_tokens.max", ".time"))
         ]
-        others.sort(key=lambda limit: limit.key not in needed)
-        # Each try is a whole solve, so the workloads' other limits are tried only if these do not help.
+        room: Loosening = {}
+        for over in (excesses(Options.of(case), self.clock) if known is None else known) or ():
+            key = f"{path('sites', over.site)}.{over.limit}"
+            value = kilowatts(over.needed) if over.limit == "power" else f"{over.needed:.0f}"
+            room |= {replace(limit, looser=(value,)): 0 for limit in others if limit.key == key}
+        found = bool(room) and works(room)
+        if found:
+            yield given | _pared(room, room, works)
+            if not self.few:
+                return
+            others = [limit for limit in others if limit not in room]
         likely = [
             each for each in others if each.workload is None or each.key.endswith((".privacy", ".survive"))
         ]
         for candidates in (likely, others):
-            found = False
-            for more in _smallest(candidates, lambda more: self._works(given | more)):
+            for more in _smallest(candidates, works):
                 found = True
                 yield given | more
             if found:
@@ -221,13 +233,6 @@ class _Search:
             return None
 
 
-def _starting_at(limit: Limit, value: str) -> Limit:
-    def amount(text: str) -> float:
-        return inf if text == "null" else float(text.split()[0])
-
-    return replace(limit, looser=(value, *(each for each in limit.looser if amount(each) > amount(value))))
-
-
 def _smallest(candidates: Sequence[Limit], test: Test) -> Iterator[Loosening]:
     """Each limit that is enough alone. Unless one leaves the job the same, also sets with none to spare."""
     enough = []
@@ -244,12 +249,16 @@ def _smallest(candidates: Sequence[Limit], test: Test) -> Iterator[Loosening]:
     every = {limit: -1 for limit in candidates if limit.monotone and limit not in enough}
     # Dropping from either end finds two different sets. What changes the job itself is dropped first.
     for order in (reversed(every), iter(every)) if test(every) else ():
-        kept = dict(every)
-        for limit in sorted(order, key=lambda each: each.priced):
-            fewer = {other: -1 for other in kept if other != limit}
-            kept = fewer if fewer and test(fewer) else kept
-        if least := _least(kept, test):
+        if least := _least(_pared(every, sorted(order, key=lambda each: each.priced), test), test):
             yield least
+
+
+def _pared(working: Loosening, order: Iterable[Limit], test: Test) -> Loosening:
+    """Without each limit in turn that the test does not need."""
+    for limit in order:
+        fewer = {other: rung for other, rung in working.items() if other != limit}
+        working = fewer if fewer and test(fewer) else working
+    return working
 
 
 def _least(lifted: Loosening, test: Test, failing: Loosening | None = None) -> Loosening | None:
