@@ -195,5 +195,7 @@ def _main_lots(case: Case, design: Design, site: str, year: int) -> list[Lot]:
             else:
                 unit = gear.cache_equipment(catalog, bought.product)
                 rule = "Holds the busiest hour's context, and twice the busiest minute's reads"
+            if case.spec.ordered(site, bought.kind, bought.product, bought.year) is not None:
+                rule = "Fixed by the case's fleet" + f". {rule}" * (bought.kind == "server")
             lots.append(Lot(bought.kind, bought.product, unit, bought.quantity, bought.year, rule))
     return lots

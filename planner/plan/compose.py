@@ -135,7 +135,7 @@ def _decision(checked: Audit, placements: list[PlacementRow]) -> str:
             now[each.product] += each.quantity * (each.year == first)
         order = " and ".join(f"{count} x {product}" for product, count in now.items() if count)
         sentences = [
-            f"Buy {order} in year {first}"
+            f"{'Lease' if checked.case.spec.finance.lease else 'Buy'} {order} in year {first}"
             + (f", and {later} more server{'s' * (later > 1)} later." if later else ".")
         ]
     if checked.design.kept:
