@@ -39,6 +39,6 @@ if __name__ == "__main__":
     one_s = measure("solve", "solve", *CASE)
     ratio = measure("20 points", *sweep(20)) / one_s
     print(f"The sweep took {ratio:.1f} times one solve, and may take {MOST_TIMES_ONE_SOLVE}.", flush=True)
-    for count in (20, 80):
+    for count in (20, 60):
         measure(f"{count} points, one process", *sweep(count), "--jobs", "1")
     sys.exit(ratio > MOST_TIMES_ONE_SOLVE)

@@ -37,6 +37,15 @@ class Cluster:
 
     def run(self, jobs: Iterator[Job], settings: Settings) -> Iterator[tuple[str, Outcome]]:
         """In the order in which they finish. The scheduler gives a dead worker's jobs to the others."""
+        try:
+            yield from self._run(jobs, settings)
+        except (OSError, RuntimeError, self._dask.client.ClosedClientError) as error:
+            fix = "Finished solves are kept: run the same command to resume."
+            raise InputError(
+                Problem(f"the cluster was lost ({error}).", key="--scheduler", fix=fix)
+            ) from None
+
+    def _run(self, jobs: Iterator[Job], settings: Settings) -> Iterator[tuple[str, Outcome]]:
         running: dict[Any, str] = {}
         while True:
             room = 2 * max(sum(self._client.nthreads().values()), 1)

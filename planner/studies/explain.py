@@ -146,6 +146,8 @@ def _runners_up(comparison: Comparison, options: Options, name: str, tried: Sequ
         for served, (own, each) in distinct.items()
     )
     rejections = options.rejections[list(options.demand.by_name).index(name)]
-    return RunnersUp(
-        workload=name, chosen=chosen, rivals=tuple(rivals), ruled_out=tuple(map(str, nearest(rejections)))
+    misses = (
+        f"{each} That test passes at {each.needed}." if each.needed else str(each)
+        for each in nearest(rejections)
     )
+    return RunnersUp(workload=name, chosen=chosen, rivals=tuple(rivals), ruled_out=tuple(misses))

@@ -1,14 +1,18 @@
 """The uncertain inputs that a sensitivity study moves."""
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
+from planner.errors import InputError
 from planner.schema.base import Record
 from planner.schema.case import Case
+from planner.schema.loader import with_settings
 from planner.serving.sizing import Sizing
 from planner.studies.keys import as_value, path, percent, scaled_demand
 
 _DEMAND_STEP, _PRICE_STEP, _POINTS_STEP = 1.25, 1.25, 0.1
+_MOST_DEMAND_STEPS = 20
 _LEAST_GROWTH, _MOST_REUSE, _MOST_MARGIN = -0.9, 0.99, 5
 
 
@@ -28,7 +32,10 @@ def factors(case: Case) -> Iterator[Factor]:
     catalog, cards = case.catalog, case.spec.workloads.values()
     placements = {each for card in cards for each in case.spec.placements_for(card)}
     yield Factor(
-        "demand", lambda step: list(scaled_demand(case, _DEMAND_STEP**step)), _times(_DEMAND_STEP), 20
+        "demand",
+        lambda step: list(scaled_demand(case, _DEMAND_STEP**step)),
+        _times(_DEMAND_STEP),
+        _demand_reach(case),
     )
     if case.spec.years > 1:
         yield Factor("growth", lambda step: list(_growth(case, step)), _points, 5)
@@ -49,6 +56,15 @@ def factors(case: Case) -> Iterator[Factor]:
         yield Factor("hit rate", lambda step: list(_reuse(case, step)), _points, 10)
     if placements & {"private", "cloud-gpu"}:
         yield _speed(case)
+
+
+def _demand_reach(case: Case) -> int:
+    """No further than a case may go."""
+    for steps in range(_MOST_DEMAND_STEPS, 1, -1):
+        with suppress(InputError):
+            with_settings(case, list(scaled_demand(case, _DEMAND_STEP**steps)))
+            return steps
+    return 1
 
 
 def _times(factor: float) -> Callable[[float], str]:

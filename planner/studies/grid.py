@@ -67,13 +67,16 @@ class Grid:
             cause = f"makes {points:,} points, past the limit of {MAX_POINTS:,}."
             raise InputError(Problem(cause, key="--vary", fix="Give fewer values."))
         problems: dict[Problem, None] = {}
+        currencies = set()
         for variant in grid.variants:
             try:
-                with_settings(case, variant)
+                currencies.add(with_settings(case, variant).spec.finance.currency)
             except InputError as error:
                 problems |= dict.fromkeys(_of_vary(each, variant) for each in error.problems)
         if problems:
             raise InputError(list(problems)[:20])
+        if len(currencies) > 1:
+            raise InputError(Problem("changes the currency, so the costs would not compare.", key="--vary"))
         return grid
 
     @property

@@ -198,7 +198,7 @@ def _lines(hedge: Hedge) -> Iterator[str]:
     elif hedge.mean_first_order == hedge.first_order:
         yield "Planning for the mean gives the same first order."
     elif hedge.saving_over_mean is None:
-        yield f"Planning for the mean would buy {hedge.mean_first_order}, which leaves a scenario with no plan."
+        yield f"Planning for the mean would buy {hedge.mean_first_order}, which was not found to serve them all."
     else:
         doubt = "" if hedge.saving_proven else ", which is within the solves' gaps"
         saving = cash(hedge.saving_over_mean)

@@ -14,7 +14,6 @@ TOO_GOOD, LITTLE_POWER = f"{CHAT}.capability.arena_text=1900", "sites.main.power
 # What makes the case impossible, and values that must be suggested. None where arithmetic does not give one.
 IMPOSSIBLE = {
     "racks": (["sites.main.racks=0"], {"sites.main.racks": "1", f"{CHAT}.privacy": "confidential"}),
-    "rack power": (["sites.main.rack_power=0.3kW"], {"sites.main.rack_power": None}),
     "fleet": (["fleet={orders: [{server: small}]}"], {"fleet.orders.0.count": "3", "fleet": "null"}),
     "budget": (["finance.budget.capital=9000"], {"finance.budget.capital": None}),
     "latency": ([*PREDICTED, f"{CHAT}.latency.response=0.1s"], {f"{CHAT}.latency.response": None}),

@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -37,10 +38,10 @@ def test_both_ways_and_the_flips_follow_from_arithmetic(run):
     assert swings["rental prices"]["high"]["flip"] is None
 
 
-def test_an_order_that_cannot_cope_has_no_cost(cli, run, case_file, tmp_path):
-    more = by_factor(run("sensitivity", "--no-flips"))["demand"]["high"]
-    assert (more["held"]["status"], more["held"]["objective"], more["regret"]) == ("infeasible", None, None)
+def test_an_order_that_cannot_cope_has_no_cost(cli, case_file, tmp_path):
     result = cli("sensitivity", case_file, "--no-flips", "--jobs", 1, "--out", tmp_path)
+    more = by_factor(json.loads((tmp_path / "sensitivity.json").read_text()))["demand"]["high"]
+    assert (more["held"]["status"], more["held"]["objective"], more["regret"]) == ("infeasible", None, None)
     assert re.search(r"1 x big +no plan +\$33,000", result.stdout)
     assert (tmp_path / "sensitivity.html").read_text().count("<svg") == 2
 
