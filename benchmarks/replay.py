@@ -88,7 +88,7 @@ def main(portfolios: int = 50, seed: int = 0) -> None:
         misses = [f"{each.workload}: {each.notes[0]}" for each in results if not each.met]
         print(seed, names, f"{ratios[-1]:.2f}", *misses, file=sys.stderr, flush=True)
         seed += 1
-    print(f"{portfolios} portfolios; {skipped} more had no plan on their GPU")
+    print(f"{portfolios} portfolios; {skipped} more had no workload or no plan on their GPU")
     print(f"{sum(kept)} of {len(kept)} workload-years keep their limits ({np.mean(kept):.1%})")
     spread = ", ".join(f"{each:.2f}" for each in np.percentile(ratios, [0, 10, 50, 90, 100]))
     print(f"Allowed over sustained load, {len(ratios)} pools (least, p10, median, p90, most): {spread}")

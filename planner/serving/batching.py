@@ -65,9 +65,11 @@ def batching_at(fleet: Replicas, work: Work, arrivals_per_step: Floats) -> Batch
     prompts = np.where(lanes > 1, even_lanes, pieces * work.new_tokens / work.serial_tokens)
     full_tokens = lane_tokens * even_lanes
 
-    decode_s = fleet.step_s(batch, context)
-    mixed_s = fleet.step_s(batch, context, chunk_tokens, position, prompts)
-    full_s = np.maximum(fleet.step_s(batch, context, full_tokens, position, even_lanes), mixed_s)
+    # In pairs, which share the cost of attention.
+    decode_s, fuller_s = fleet.step_s(np.array([batch, batch + 1]), context)
+    tokens = np.array([chunk_tokens, full_tokens])
+    mixed_s, full_s = fleet.step_s(batch, context, tokens, position, np.array([prompts, even_lanes]))
+    full_s = np.maximum(full_s, mixed_s)
     step_s = decode_s + mixed_share * (mixed_s - decode_s)
     calls_per_s = arrivals_per_step / step_s
 
@@ -91,7 +93,7 @@ def batching_at(fleet: Replicas, work: Work, arrivals_per_step: Floats) -> Batch
         decode_s=decode_s,
         mixed_s=mixed_s,
         full_s=full_s,
-        one_more_s=fleet.step_s(batch + 1, context) - decode_s,
+        one_more_s=fuller_s - decode_s,
         opening_s=mixed_s - decode_s - token_s * chunk_tokens,
         prompt_s=prompt_s,
         token_load=np.minimum(token_load, NEARLY_ONE),

@@ -3,8 +3,11 @@ import json
 import numpy as np
 import pytest
 
+from planner.factory.design import Purchase
 from planner.files import bundled
+from planner.plan.document import read_plan
 from planner.schema.loader import load_case
+from planner.simulation.pool import Link
 from planner.simulation.scenes import scenes
 from planner.solving.solve import Settings, solve_case
 from planner.verify.audit import audit
@@ -58,8 +61,7 @@ def test_a_tighter_limit_is_missed_and_a_seed_repeats(cli, chat):
 
 
 def test_a_cache_with_too_little_room_finds_less(chat):
-    case = load_case(chat[0], ())
-    design = solve_case(case, Settings(baselines=False)).design
+    case, design = load_case(chat[0], ()), read_plan(chat[1]).design
     (contexts,) = next(scenes(audit(case, design), 0)).members
 
     def found_tokens(share):
@@ -71,6 +73,19 @@ def test_a_cache_with_too_little_room_finds_less(chat):
         )
 
     assert 0 == found_tokens(0) < found_tokens(0.3) < 0.9 * found_tokens(2)
+
+
+def test_the_shared_cache_holds_what_server_memory_cannot(chat):
+    case, design = load_case(chat[0], ()), read_plan(chat[1]).design
+    product, unit = next(iter(case.catalog.shared_caches.items()))
+    bought = Purchase(year=1, site=design.pools[0].site, kind="shared-cache", product=product, quantity=1)
+    sent = design.assignments[0].model_copy(update={"cache_tier": "shared", "cache_intervals": 6})
+    design = design.model_copy(update={"purchases": (*design.purchases, bought), "assignments": (sent,)})
+    scene = next(scenes(audit(case, design), 0))
+    assert scene.members[0].room_bytes[2] == pytest.approx(unit.capacity_tb * 1e12)
+    assert scene.plant.shared_cache == Link(unit.read_gb_per_s * 1e9, 1)
+    scene.members[0].room_bytes[1] = 0
+    assert scene.play(0)[0].hit_rate == pytest.approx(0.8, abs=0.03)
 
 
 def test_a_trace_is_replayed_with_its_own_prefixes(cli, tmp_path):
