@@ -87,7 +87,7 @@ def _cpu_s(traffic: Traffic) -> float:
     if pipeline.guardrails and pipeline.guardrails.models:
         del times["guardrails"]
     if retrieval := pipeline.retrieval:
-        times["retrieval"] /= 1 + bool(retrieval.embedding_models) + bool(retrieval.reranking_models)
+        times["retrieval"] = retrieval.step_s
     return float(sum(times.values()))
 
 

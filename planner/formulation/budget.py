@@ -22,8 +22,8 @@ def cash_fits_budgets(program: Program) -> Rows:
             in_year(budget.yearly_capital, year + 1),
             program.capital[year],
         )
-    for limit, terms in limited.values():
+    for key, (limit, terms) in limited.items():
         if limit is not None:
-            yield total(terms) <= limit + _ROUNDING
+            yield total(terms) <= limit + _ROUNDING - program.selection.allowances.cash.get(key, 0)
     if any(limit is not None for limit, _ in limited.values()):
         yield from parts_are_not_bought_early(program)

@@ -69,12 +69,18 @@ def _lifetime_cost(program: Program, unit: Equipment, year: int) -> float:
 
 
 def _yearly_costs(program: Program, unit: Equipment) -> list[float]:
-    """The costs, one for each year in service, that add up to the lifetime cost of any year's purchase."""
-    life, horizon = program.case.spec.finance.hardware_life_years, program.case.spec.years
-    costs = [0.0] * horizon
-    for year in reversed(range(horizon)):
-        costs[year] = _lifetime_cost(program, unit, year) - sum(costs[year + 1 : year + life])
-    return costs
+    """Costs, one for each year in service, that add up to the lifetime cost of any year's purchase.
+
+    When prices rise faster than money is discounted, some would be negative and reward buying without
+    end. Those become zero, and the rest shrink so that no purchase is charged more than it costs.
+    """
+    life, years = program.case.spec.finance.hardware_life_years, range(program.case.spec.years)
+    lifetime, costs = [_lifetime_cost(program, unit, year) for year in years], [0.0] * len(years)
+    for year in reversed(years):
+        costs[year] = max(lifetime[year] - sum(costs[year + 1 : year + life]), 0)
+    charged = [sum(costs[year : year + life]) for year in years]
+    shrink = min((true / most for true, most in zip(lifetime, charged, strict=True) if most > 0), default=1)
+    return [cost * max(shrink, 0) for cost in costs]
 
 
 def support_rate(program: Program, age: int) -> float:

@@ -54,6 +54,8 @@ class Allowances:
     """By venue: a factor on the GPUs of replicas that must be spread over nodes."""
     racks: Mapping[str, int] = field(default_factory=dict)
     """By site: racks held back from its limit."""
+    cash: Mapping[tuple[str, int | None], float] = field(default_factory=dict)
+    """By budget and year: cash held back for racks that only the real layout needs."""
 
 
 @dataclass(frozen=True)

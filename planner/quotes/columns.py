@@ -12,7 +12,7 @@ from planner.errors import Problem
 from planner.schema.currency import codes_of, split_mark
 from planner.schema.faults import shown
 from planner.tables import Table, column_key, read_numbers
-from planner.tables.times import _ordinal
+from planner.tables.times import ordinal
 
 NAMES = {
     "item": ("item", "catalog id", "catalog item", "id", "product id", "product"),
@@ -176,5 +176,5 @@ class Columns:
 def _date_readings(cell: str) -> tuple[int | None, int | None]:
     """Its day number with the day first, and with the month first. A time of day is dropped."""
     text = re.split(r"[T ]\d{1,2}:\d\d", cell)[0]
-    day_first, month_first = (_ordinal(text, order) for order in (True, False))
+    day_first, month_first = (ordinal(text, order) for order in (True, False))
     return day_first, month_first

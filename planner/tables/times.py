@@ -69,7 +69,7 @@ def _ordinals(
 ) -> NDArray[np.float64]:
     """The day number of each distinct date, under the order of day and month that reads most of them."""
     day_first, month_first = (
-        np.array([_ordinal(text, order) for text in days], dtype=float) for order in (True, False)
+        np.array([ordinal(text, order) for text in days], dtype=float) for order in (True, False)
     )
     only_day_first = np.isnan(month_first) & ~np.isnan(day_first)
     only_month_first = np.isnan(day_first) & ~np.isnan(month_first)
@@ -85,7 +85,7 @@ def _ordinals(
     raise InputError(table.problem(row, name, cause, "Write dates as year-month-day."))
 
 
-def _ordinal(text: str, day_first: bool) -> int | None:
+def ordinal(text: str, day_first: bool) -> int | None:
     words = [word for word in _WORD.findall(text.lower()) if word[:3] not in _FILLERS]
     named = [_MONTHS.index(word[:3]) + 1 for word in words if word[:3] in _MONTHS]
     digits = [word for word in words if word.isdecimal()]

@@ -1,0 +1,68 @@
+"""Imports run one way, and the audit shares nothing with the program that it checks."""
+
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+PACKAGE = Path(__file__).parent.parent / "planner"
+LAYERS = [
+    {"errors", "text", "files", "decoding", "arrays", "tables"},
+    {"traces"},
+    {"schema", "architecture", "quotes"},
+    {"performance"},
+    {"calibration", "prediction", "exports"},
+    {"demand"},
+    {"serving"},
+    {"factory"},
+    {"candidates"},
+    {"formulation"},
+    {"verify"},
+    {"plan"},
+    {"solving"},
+    {"charts", "report"},
+    {"simulation"},
+    {"studies"},
+    {"web"},
+    {"cli", "__init__", "__main__"},
+]
+RANK = {name: rank for rank, names in enumerate(LAYERS) for name in names}
+
+
+def imports():
+    for path in PACKAGE.rglob("*.py"):
+        own = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+        for node in ast.walk(ast.parse(path.read_text())):
+            modules = [node.module] if isinstance(node, ast.ImportFrom) else []
+            modules += [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+            for module in modules:
+                yield path, own, module.split(".")
+
+
+def test_no_package_imports_a_later_one():
+    upward = [
+        (path.name, ".".join(parts))
+        for path, own, parts in imports()
+        if parts[0] == "planner" and len(parts) > 1 and RANK[parts[1]] > RANK[own]
+    ]
+    assert upward == []
+
+
+def test_the_audit_and_the_ledger_use_neither_candidates_nor_formulation():
+    used = {
+        parts[1]
+        for _, own, parts in imports()
+        if own in ("verify", "factory", "plan") and parts[0] == "planner" and parts[1:]
+    }
+    assert "serving" in used
+    assert not used & {"candidates", "formulation", "solving"}
+
+
+def test_only_one_file_talks_to_highs():
+    assert {path.name for path, _, parts in imports() if parts[0] == "highspy"} == {"highs.py"}
+
+
+def test_importing_the_package_loads_nothing_heavy():
+    probe = "import sys, planner; print(sorted({'numpy', 'pandas', 'pyomo', 'pydantic'} & set(sys.modules)))"
+    shown = subprocess.run([sys.executable, "-c", probe], capture_output=True, text=True, cwd=PACKAGE.parent)
+    assert shown.stdout.strip() == "[]"
