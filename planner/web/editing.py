@@ -17,6 +17,10 @@ DEFAULT_SITE = "colocation"
 _SHORT_FORMS = ("input_tokens", "output_tokens")
 
 
+def assumed_sites() -> Data:
+    return {DEFAULT_SITE: {"cooling": "liquid"}}
+
+
 def value_at(data: Any, path: Path) -> Any:
     """Keys match in any letter case, as in the loader."""
     for step in path:
@@ -53,7 +57,7 @@ class Set(BaseModel):
             raise InputError("That workload was renamed or removed. Make the change again.")
         if section == "sites" and self.value is not None and not value_at(data, ("sites",)):
             # The site that a case has when it names none is liquid-cooled, and a named one is not.
-            _put(data, ("sites", DEFAULT_SITE, "cooling"), "liquid")
+            _put(data, ("sites",), assumed_sites())
         lasting = section == "sites" and len(rest) > 1 and value_at(data, self.path[:2]) is not None
         _put(data, self.path, self.value)
         if lasting and value_at(data, self.path[:2]) is None:

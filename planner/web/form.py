@@ -42,7 +42,7 @@ LIMIT_LABELS = {
     "deadline": "Batch deadline",
 }
 _LIMIT_EXAMPLES = {"response": "8 s", "first_token": "2 s", "per_token": "50 ms", "deadline": "12 h"}
-_HOURS = {"": "Every day, by day", "office": "Office hours", "always": "Round the clock"}
+_HOURS = {"": "Daytime, daily", "office": "Office hours", "always": "Round the clock"}
 _SURVIVE = {"": "No failure", "replica": "Losing a replica", "node": "Losing a server"}
 
 
@@ -162,7 +162,7 @@ def _workload(data: Data, name: str) -> Iterator[Field]:
     yield make.text("input_tokens.mean", "Context, mean tokens", hint="A page is about 700")
     yield make.text("output_tokens.mean", "Answer, mean tokens")
     if make.at("pipeline.retrieval")[1] is not None:
-        yield make.text("pipeline.retrieval.passages", "Passages added to it", "Default")
+        yield make.text("pipeline.retrieval.passages", "Passages added", "Default")
         yield make.text("pipeline.retrieval.passage_tokens", "Tokens in a passage", "Default")
     batch = make.at("latency.deadline")[1] is not None
     for key, label in LIMIT_LABELS.items():

@@ -15,7 +15,7 @@ from planner.studies.planning import Planned
 from planner.studies.remedies import Diagnosis
 from planner.studies.sweep import Sweep
 from planner.web import downloads, form, writing
-from planner.web.editing import Path
+from planner.web.editing import Data, Path, assumed_sites, value_at
 
 _TEMPLATES = templates("planner.web")
 _MOST_CHANGES = 12
@@ -68,11 +68,17 @@ def _differences(before: Any, after: Any, path: Path = ()) -> Iterator[tuple[Pat
         yield path, form.as_words(before), form.as_words(after)
 
 
+def _with_its_site(text: str) -> Data:
+    """Writing out the assumed site is no change."""
+    data = writing.read(text)
+    return data if value_at(data, ("sites",)) else data | {"sites": assumed_sites()}
+
+
 def comparison(before_text: str, before: PlanDocument, after_text: str, after: PlanDocument) -> str:
     names = _plain_names(before_text) | _plain_names(after_text)
     edits = [
         [names.get(dotted(path).casefold(), ", ".join(path)), was or "not set", now or "not set"]
-        for path, was, now in _differences(writing.read(before_text), writing.read(after_text))
+        for path, was, now in _differences(_with_its_site(before_text), _with_its_site(after_text))
     ]
     comparable = before.currency == after.currency
     return _render(

@@ -11,6 +11,7 @@ from planner.schema.case import CaseSpec
 from planner.schema.loader import case_from_dict
 from planner.schema.problems import records_within
 from planner.web import sealed, writing
+from planner.web.tasks import PlanTask
 from tests.web.conftest import OWNED
 
 
@@ -64,6 +65,15 @@ def test_no_key_touches_the_file_that_it_names(tmp_path, touched):
     }
     assert known <= {key for key, _ in reading}
     assert [key for key, case in reading if touches(sealed.load, writing.rewritten("", case))] == []
+
+
+def test_nor_does_a_setting_of_a_scenario(tmp_path, touched):
+    text = (
+        OWNED + f"scenarios: {{a: {{weight: 1}}, b: {{weight: 1, set: {{calibration: {tmp_path}/private}}}}}}"
+    )
+    with pytest.raises(InputError, match="calibration"):
+        PlanTask(text=text).run(lambda _: None)
+    assert not any(f"{tmp_path}/private" in each for each in touched)
 
 
 @pytest.mark.parametrize("line", ["calibration: {}", "quotes: [{}]"])

@@ -61,15 +61,16 @@ function onCurve(change) {
   return JSON.stringify(change.path) === JSON.stringify(["workloads", workload, "latency", limit]);
 }
 
-// A change is an edit for the server to make, a whole new `text`, or nothing but a fresh look.
+// A change is an edit for the server to make, a whole new `text`, an `undo`, or a workload to `show`.
 async function apply(change) {
   const undoing = change.undo && state.undo.length > 0;
   const text = undoing ? state.undo.at(-1) : (change.text ?? state.text);
-  const workload = change.action === "add" ? described.workloads.length : state.workload;
+  const workload = change.show ?? state.workload;
   try {
     described = await ask("POST", "case", { text, workload, edit: change.action ? change : null });
   } catch (error) {
-    if (!error.unreached) remember({ edits: state.edits.filter((each) => each !== change) });
+    if (error.unreached) throw error; // It stays first in line, for when the server is back.
+    remember({ edits: state.edits.filter((each) => each !== change) });
     if (described) draw();
     throw error;
   }
@@ -88,7 +89,15 @@ async function apply(change) {
 // Changes reach the server one at a time, each on the text that the one before gave.
 function send(change) {
   remember({ edits: [...state.edits, change] });
-  const applied = queue.then(() => apply(change));
+  const applied = queue.then(async () => {
+    while (state.edits.includes(change)) {
+      const [next] = state.edits;
+      await apply(next).catch((error) => {
+        if (next === change || error.unreached) throw error;
+        notify(error.message);
+      });
+    }
+  });
   queue = applied.catch(() => {});
   return applied;
 }
@@ -96,19 +105,14 @@ function send(change) {
 const edit = acting(send);
 
 async function solve() {
-  await queue;
+  await (state.edits.length ? send({}) : queue);
   if (!described.valid) {
     const faulty = described.workloads.findIndex((each) => each.faulty);
-    if (faulty >= 0 && !described.workloads[state.workload].faulty) await showWorkload(faulty);
+    if (faulty >= 0 && !described.workloads[state.workload].faulty) await send({ show: faulty });
     (document.querySelector('[aria-invalid="true"]') ?? byId("yaml")).focus();
     return;
   }
   await results.solve(state.text);
-}
-
-function showWorkload(at) {
-  queue = queue.then(() => remember({ workload: at }));
-  return send({});
 }
 
 const editAndSolve = acting(async (change) => {
@@ -145,7 +149,7 @@ function listStarters({ use_cases: useCases, examples }) {
   byId("use-cases").append(...useCases.map(card));
   byId("examples").append(...examples.map(card));
   const add = acting(async (starter) => {
-    await send({ action: "add", starter });
+    await send({ action: "add", starter, show: described.workloads.length });
     toggleAdditions(false);
     byId("workload").focus();
   });
@@ -179,7 +183,7 @@ const CLICKS = {
 };
 for (const [id, work] of Object.entries(CLICKS)) byId(id).onclick = acting(work);
 
-byId("workload").onchange = acting(({ target }) => showWorkload(target.selectedIndex));
+byId("workload").onchange = acting(({ target }) => send({ show: target.selectedIndex }));
 onTyped(byId("yaml"), (text) => edit({ text }));
 
 byId("upload").onchange = acting(async ({ target }) => {
@@ -214,9 +218,7 @@ byId("results").addEventListener("click", ({ target }) => {
 acting(async () => {
   listStarters(await ask("GET", "starters"));
   if (state.text === null) return show("start");
-  const unanswered = state.edits;
-  remember({ edits: [] });
   show("sizer");
-  await Promise.allSettled([{}, ...unanswered].map(edit));
+  await edit({});
   await results.restore();
 })();
