@@ -34,6 +34,18 @@ def nearest_misses(finder: RouteFinder, models: Sequence[str], candidates: Ints)
                 faults = latency_faults(traffic, subject, {name: float(s[row]) for name, s in times.items()})
                 key, why = f"{card_key(traffic)}.latency", "it meets the limits only with no load"
                 yield from faults or [Rejection(subject, key, why, shortfall=1)]
-    longest = f"a call of {finder.traffic.context_tokens:,.0f} tokens"
-    for model in unexplained:
-        yield Rejection(model, "allow", f"no server or instance open to it holds its weights and {longest}")
+    yield from (Rejection(model, *_why_no_slot(finder)) for model in unexplained)
+
+
+def _why_no_slot(finder: RouteFinder) -> tuple[str, str]:
+    traffic, placements = finder.traffic, finder.case.spec.placements_for(finder.traffic.card)
+    venues = [venue for venue in finder.venues if venue.placement in placements]
+    if not venues:
+        return "allow", "no server class or rental is left that may run it"
+    if not any(traffic.card.data.may_go(venue.region, venue.provider) for venue in venues):
+        return (
+            f"{card_key(traffic)}.data",
+            "no site or rental is in a permitted region, with a permitted provider",
+        )
+    longest = f"a call of {traffic.context_tokens:,.0f} tokens"
+    return "allow", f"no server or instance open to it holds its weights and {longest}"

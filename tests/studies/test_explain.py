@@ -60,6 +60,11 @@ def test_why_not_names_the_rule_and_the_nearest_miss(run):
     assert "holds its weights" in model["rules"]["chat"][0]
 
 
+def test_a_gpu_that_no_allowed_server_has_is_not_called_too_small(run):
+    (answer,) = run("explain", "--why-not", "b200")["why_not"]
+    assert "no server class or rental is left" in answer["rules"]["chat"][0]
+
+
 def test_alternatives_include_a_second_vendor(run):
     (other,) = run("explain", "--alternatives", "3")["alternatives"]
     assert (other["objective"], other["summary"]) == (BIG, "Buy 1 x big in year 1.")
