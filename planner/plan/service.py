@@ -29,6 +29,8 @@ class _Served:
     errors: dict[str, float] = field(default_factory=dict)
     restore_s: float = 0
     stored_gb: float = 0
+    hit_rate: float = 0
+    """Less than the cache could give, where recomputing a short prefix is quicker than restoring it."""
 
 
 def limits_of(traffic: Traffic) -> Times:
@@ -63,8 +65,11 @@ class Service:
             stored_gb = seat.calls_per_s / seat.traffic.peak_factor * members.calls.stored_byte_s[row] / 1e9
             latency_s: dict[str, float] = {name: float(values[row]) for name, values in times.items()}
             restore_s = float(members.calls.restore_s[row])
+            hits = max(round(1 - float(work.new_tokens[row]) / seat.traffic.inputs.mean, 6), 0)
             served.append(
-                _Served(seat, latency_s, room[row], busy[row], trust.basis, errors, restore_s, stored_gb)
+                _Served(
+                    seat, latency_s, room[row], busy[row], trust.basis, errors, restore_s, stored_gb, hits
+                )
             )
         return served
 
@@ -87,7 +92,8 @@ class Service:
     def hit_rate(self, sent: Assignment) -> float:
         traffic = self.checked.demand.named(sent.workload)
         if sent.api is None:
-            return traffic.hit_rate(sent.cache.found_share)
+            predicted = [each for each in self.by_assignment[sent] if each.errors]
+            return predicted[0].hit_rate if predicted else traffic.hit_rate(sent.cache.found_share)
         bill = apis.charges(self.catalog.apis[sent.api], traffic)
         return (
             sum(charge.tokens for charge in bill if charge.kind.endswith("cached input"))

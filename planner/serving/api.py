@@ -77,7 +77,9 @@ def latency_s(api: Api, traffic: Traffic, catalog: Catalog) -> dict[str, float]:
     first_s = catalog.rules["api-first-token-s"].value if api.first_token_s is None else api.first_token_s
     token_s = 1 / (api.output_tokens_per_s or catalog.rules["api-output-tokens-per-s"].value)
     outputs, card = traffic.outputs, traffic.card
-    retry_share = min(1.0, card.retries * card.calls_per_request)
+    # Retries add so many calls to every request, and one more to a share of them.
+    retried, retry_share = divmod(card.retries * card.calls_per_request, 1)
+    least_calls = card.calls_per_request + retried
     call_s = first_s + max(outputs.mean - 1, 0) * token_s
     variance = max(float(mean_square_of(outputs.edges)) - outputs.mean**2, 0) * token_s**2
 
@@ -86,13 +88,13 @@ def latency_s(api: Api, traffic: Traffic, catalog: Catalog) -> dict[str, float]:
             return outputs.above((limit_s - first_s) / token_s + 1)[0]
         return float(lognormal_tail(*np.array([limit_s, calls * call_s, calls * variance])))
 
-    if card.calls_per_request == 1 and not retry_share:
+    if least_calls == 1 and not retry_share:
         response_s = first_s + max(float(outputs.at(1 - traffic.limits.miss_share)) - 1, 0) * token_s
     else:
-        low, response_s = 0.0, 1e3 * call_s * (card.calls_per_request + 1)
+        low, response_s = 0.0, 1e3 * call_s * (least_calls + 1)
         for _ in range(32):
             middle = (low + response_s) / 2
-            share = (1 - retry_share) * late(middle, card.calls_per_request)
-            share += retry_share * late(middle, card.calls_per_request + 1)
+            share = (1 - retry_share) * late(middle, least_calls)
+            share += retry_share * late(middle, least_calls + 1)
             low, response_s = (middle, response_s) if share > traffic.limits.miss_share else (low, middle)
     return {"first_token": first_s, "per_token": token_s, "response": response_s}
