@@ -44,9 +44,10 @@ def solve(
 ) -> "Plan":
     """Plan a case from `load_case`. The arguments are those of `planner solve`; the time limit is in seconds."""
     from planner.plan.result import Plan
-    from planner.solving.solve import Settings, solve_case
+    from planner.solving.solve import Settings
+    from planner.studies.planning import plan_case
 
-    return Plan(solve_case(case, Settings(gap, time_limit, method)))
+    return Plan(plan_case(case, Settings(gap, time_limit, method)).plan)
 
 
 def __getattr__(name: str) -> Any:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import ceil
 
 from planner.candidates.rejections import Rejection
-from planner.demand.traffic import Traffic
+from planner.demand.traffic import LONGEST_BATCH_RUN_S, Traffic
 from planner.schema.case import Case
 from planner.serving import api as apis
 
@@ -97,6 +97,7 @@ def latency_faults(traffic: Traffic, subject: str, latency_s: Mapping[str, float
         if latency_s[name] > limit_s * (1 + 1e-9):
             taken_s = latency_s[name] + traffic.outside_s[name]
             key, needed_s = ("deadline", 2 * taken_s) if traffic.card.latency.deadline else (name, taken_s)
+            reachable = key != "deadline" or latency_s[name] <= LONGEST_BATCH_RUN_S
             why = f"its {name.replace('_', ' ')} takes about {_rounded_up(taken_s)} with no load"
             if traffic.parent is not None:
                 faults.append(
@@ -105,7 +106,11 @@ def latency_faults(traffic: Traffic, subject: str, latency_s: Mapping[str, float
             else:
                 faults.append(
                     Rejection(
-                        subject, f"{card_key(traffic)}.latency.{key}", why, _rounded_up(needed_s), shortfall
+                        subject,
+                        f"{card_key(traffic)}.latency.{key}",
+                        why,
+                        _rounded_up(needed_s) if reachable else None,
+                        shortfall,
                     )
                 )
     return faults

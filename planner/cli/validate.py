@@ -20,6 +20,10 @@ def command(path: Path, settings: tuple[str, ...], as_json: bool) -> None:
 
     try:
         case = load_case(path, settings)
+        if case.spec.scenarios:
+            from planner.studies.futures import futures
+
+            futures(case)
     except InputError as error:
         if as_json:
             echo_json({"valid": False, "problems": [asdict(problem) for problem in error.problems]})

@@ -99,6 +99,7 @@ def read_plan(path: Path) -> PlanDocument:
         raise InputError(
             refusal(f"is {data.get('format')!r}, and this planner reads {FORMAT}.", key="format")
         )
+    data.pop("scenarios", None)  # `solve --json` prints that study beside the plan
     try:
         return PlanDocument.model_validate(data)
     except ValidationError as error:

@@ -9,6 +9,7 @@ from planner.schema.catalog import Catalog
 from planner.schema.currency import CATALOG_CURRENCY, own_currency
 from planner.schema.faults import MAX_PROBLEMS, fault, folded, shown
 from planner.schema.model_card import ModelCard
+from planner.schema.offers import Api
 from planner.schema.problems import read_record
 from planner.schema.words import suggestion
 
@@ -49,7 +50,7 @@ class Names:
         apis = shipped.apis.values()
         self.add("models", (api.model for api in apis))
         self.add("providers", (offer.provider for offer in shipped.cloud_gpus.values()))
-        self.add("providers", (api.provider for api in apis))
+        self.add("providers", [*(api.provider for api in apis), Api.model_fields["provider"].default])
         self.add("vendors", (gpu.vendor for gpu in shipped.gpus.values()))
         self.add("scales", (scale for card in shipped.models.values() for scale in card.scores))
         self.add("scales", (scale for api in apis for scale in api.scores))

@@ -86,20 +86,14 @@ class Comparison:
         baselines, warnings, plan = {}, [], self.main.best
         for name, narrowing in self.narrowings.items():
             if found := plan if plan and narrowing.admits(plan) else self.found.get(name):
-                ledger = found.audit.ledger
-                baselines[name] = Baseline(
-                    objective=ledger.objective,
-                    left=narrowing.left,
-                    by_year=tuple(ledger.by_year),
-                    residual_value=ledger.residual_value,
-                )
+                baselines[name] = Baseline.of(found.audit.ledger, narrowing.left)
             else:
                 why = (
                     "the search was stopped first"
                     if self.main.clock.stopped
                     else "none was found within the limits"
                 )
-                warnings.append(f"There is no {name} baseline: {why}.")
+                warnings.append(f"There is no {name.replace('_', '-')} baseline: {why}.")
         return Baselines(**baselines), warnings
 
     def keep_the_plan_cheapest(self) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from math import inf
+from threading import Event, Thread
 from typing import Any
 
 import highspy
@@ -118,18 +119,24 @@ def _matrix_form(model: pyo.ConcreteModel) -> tuple[highspy.HighsLp, list[Any]]:
 
 def _run(highs: highspy.Highs, request: Request) -> bool:
     """Solve on another thread, so that Ctrl-C can stop the solver and keep its best solution."""
-    interrupted = False
+    interrupted, finished = False, Event()
+
+    def work() -> None:
+        try:
+            highs.run()
+            highspy.Highs.resetGlobalScheduler(False)  # the thread's own, which must not outlive it
+        finally:
+            finished.set()
 
     def between_nodes(event: Any) -> None:
         if interrupted or event.data_out.mip_dual_bound >= request.enough:
             event.interrupt()
 
     highs.cbMipInterrupt.subscribe(between_nodes)
-    thread = highs.startSolve()
+    Thread(target=work, daemon=True).start()
     while True:
         try:
-            thread.join(_POLL_S)
-            if not highs.is_solver_running():
+            if finished.wait(_POLL_S):
                 return interrupted
             request.watch()
         except KeyboardInterrupt:

@@ -31,6 +31,11 @@ class VenueRanking:
         own = np.flatnonzero(self.workload == workload)
         return len(own) > 0 and bool(self.load[own[self.alone[own].argmin()]].max() > 1)
 
+    def takes_a_node(self, workload: int) -> bool:
+        own = np.flatnonzero(self.workload == workload)
+        per_node = self.options.venues[self.options.route_venue[self.routes[0]]].gpus_per_node
+        return len(own) > 0 and bool(self.bare[own].min() >= per_node * self.load.shape[1] / 2)
+
     def dedicated(self, workload: int, count: int, model: str | None = None) -> Iterator[PoolChoice]:
         """The best few that need no further cache, and the best of each paid cache that takes fewer GPUs."""
         own = np.flatnonzero(self.workload == workload)
@@ -47,8 +52,13 @@ class VenueRanking:
         for row in chosen:
             yield PoolChoice(int(self.slot[row]), (int(self.routes[row]),), shared=False)
 
-    def shared(self, workloads: Collection[int], alternatives: int) -> Iterator[PoolChoice]:
-        """Greedily, the pools that save most against a pool each; then again, without those."""
+    def shared(
+        self, workloads: Collection[int], alternatives: int, open_to_all: bool
+    ) -> Iterator[PoolChoice]:
+        """Greedily, the pools that save most against a pool each; then again, without those.
+
+        A pool that is not open to all has only the members that gain by it, and are in no earlier pool.
+        """
         alone = np.full(len(self.options.demand.traffic), np.inf)
         np.minimum.at(alone, self.workload, self.alone)
         rows = np.flatnonzero(np.isin(self.workload, list(workloads)) & (self.bare < alone[self.workload]))
@@ -71,9 +81,8 @@ class VenueRanking:
                 if saving.max() <= 0:
                     break
                 slot = self.slot[joining[starts[saving.argmax()]]]
-                yield PoolChoice(
-                    int(slot), tuple(self.routes[rows[self.slot[rows] == slot]].tolist()), shared=True
-                )
                 members = joining[self.slot[joining] == slot]
-                paying[self.workload[members]] = self.bare[members] * (before.max() > 0)
+                listed = rows[self.slot[rows] == slot] if open_to_all else members
+                yield PoolChoice(int(slot), tuple(self.routes[listed].tolist()), shared=True)
+                paying[self.workload[members]] = self.bare[members]
                 rows = rows[self.slot[rows] != slot]

@@ -36,6 +36,8 @@ class Runner:
         self.best: Found | None = None
         self.bound = 0.0
         self.allowances = Allowances()
+        self.unrepaired: str | None = None
+        """Why the check refused a design that no extra room could mend."""
 
     @property
     def objective(self) -> float:
@@ -97,6 +99,9 @@ class Runner:
                 self.best = Found(checked, objective, selection_used(program), start)
                 return
             self.allowances = roomier(self.options, program.selection.allowances, extracted, checked.faults)
+            if self.allowances == program.selection.allowances:
+                self.unrepaired = checked.faults[0].message
+                return
             program = self.build(program.selection)
             result = self.solve(program, replace(request, enough=inf))
 

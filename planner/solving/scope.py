@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from planner.candidates.options import Options
+from planner.formulation.program import grouped
 from planner.formulation.selection import Selection
 from planner.solving.pools import every_pool, merged
 from planner.solving.stand_ins import stand_ins
@@ -60,7 +61,10 @@ class Scope:
             replace(pool, routes=tuple(row for row in pool.routes if row in inside))
             for pool in selection.pools
         )
-        return Selection(tuple(pool for pool in pools if pool.routes), self.apis)
+        by_workload = grouped(self.apis, lambda api: api.workload).values()
+        cheapest = [min(offers, key=lambda api: api.price_per_call) for offers in by_workload]
+        apis = dict.fromkeys([*(api for api in selection.apis if api in self.apis), *cheapest])
+        return Selection(tuple(pool for pool in pools if pool.routes), tuple(apis))
 
     @cached_property
     def relaxed(self) -> Selection:

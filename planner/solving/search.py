@@ -4,7 +4,7 @@
    venues matter. A large one is solved year by year, as if hardware could be handed back.
 2. For each promising fleet, single years of the model itself pick pools from a shortlist.
 3. The model for all years, on those pools, gives a design. Its own bound is never reported.
-4. If a gap is left and the whole model is small enough, it is solved from that design.
+4. If a gap is left in a small case, the whole model is solved, or all of it at the venues in use.
 """
 
 from collections.abc import Iterable
@@ -17,13 +17,14 @@ from planner.formulation.ways import Way
 from planner.solving.highs import Request
 from planner.solving.pools import joined
 from planner.solving.runner import Runner
-from planner.solving.shortlist import shortlist
+from planner.solving.shortlist import FEW_WORKLOADS, shortlist
 from planner.solving.solved import selection_used, ways_used
 
 # Sizes, in ways times years, up to which HiGHS branches quickly.
 _QUICK_RELAXATION, _QUICK_YEAR, _QUICK_SHORTLIST = 900, 1500, 200
 # A fleet whose single years cost this much more than the best fleet's is not pursued.
 _CLOSE_SECOND = 0.04
+_REFINEMENTS = 3
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Effort:
     fleets: int
     """Choices of server classes to plan for all years. Twice as many are tried on single years."""
     whole_routes: int
-    """The most routes of a model that is solved whole."""
+    """The most routes that one program has with all their pools."""
     prove: bool = True
     """Whether the bound matters. If not, fewer single years are solved, and less exactly."""
 
@@ -59,6 +60,40 @@ class Search(Runner):
             self._try_fleets(supports, effort)
         if len(self.scope.routes) <= effort.whole_routes:
             self.in_one_piece(effort.nodes)
+        elif self.best and len(self.scope.relaxed.stand_ins) * self.options.demand.years <= _QUICK_RELAXATION:
+            self._refine({way.venue for way in supports[0]} if supports else set(), effort)
+
+    def bound_all_years(self, effort: Effort) -> None:
+        """Single years know nothing of budgets, or of what was bought before. This does, and is slower."""
+        program = build(self.options, self.scope.relaxed)
+        result = self.solve(program, Request(0, linear=True))
+        if result.objective < inf and len(program.ways) <= _QUICK_YEAR:
+            self.bound = max(self.bound, result.bound)
+            result = self.solve(program, Request(5 * self.gap, effort.nodes // 4))
+        self.bound = max(self.bound, result.bound)
+        if result.objective < inf:
+            self._design(_Trial(shortlist(self.scope, ways_used(program))), effort)
+
+    def _refine(self, seen: set[int | None], effort: Effort) -> None:
+        """Give the venues in use all their pools, keep stand-ins for the others, and repeat if those get used."""
+        venues = {venue for venue in seen if venue is not None}
+        for _ in range(_REFINEMENTS):
+            whole = self.scope.whole(venues)
+            if (
+                self.finished
+                or len({row for pool in whole.pools for row in pool.routes}) > effort.whole_routes
+            ):
+                return
+            self.improve(whole, Request(self.gap / 2, effort.nodes, self.enough))
+            if self.finished:
+                return
+            elsewhere = self.scope.relaxed_at(set(range(len(self.options.venues))) - venues)
+            program = build(self.options, joined(self.options, [elsewhere, whole]))
+            result = self.solve(program, Request(self.gap / 2, effort.nodes, self.enough, for_bound=True))
+            self.bound = max(self.bound, result.bound)
+            if not (more := {way.stand_in.venue for way in ways_used(program) if way.stand_in}):
+                return
+            venues |= more
 
     def _survey(self, effort: Effort) -> list[list[Way]]:
         """Raise the bound. Returns the ways that each relaxed solution used."""
@@ -82,8 +117,10 @@ class Search(Runner):
             programs += [program] * (effort.prove and len(program.ways) <= _QUICK_YEAR)
             if bounds[-1] == inf or self.clock.stopped:
                 break
-        if bounds[-1] == inf or (len(bounds) == len(years) and min(bounds) > -inf):
-            self.bound = max(self.bound, inf if bounds[-1] == inf else sum(bounds))
+        if bounds[-1] == inf or self.scope.soft_sites:  # a site's excess is that of its worst year
+            self.bound = max(self.bound, *bounds)
+        elif len(bounds) == len(years):
+            self.bound = max(self.bound, sum(bounds))
         if programs and self.best is None and not self.finished:
             # Branching takes a while, so there is a design to keep before it starts.
             self._try_fleets(supports[-1:], _FIRST_DESIGN)
@@ -120,13 +157,15 @@ class Search(Runner):
                 ranked.append((least, mixed, len(ranked), ways_used(program), fleet))
         # Fractions of servers flatter a mixture, so single classes are tried first, and one mixture after them.
         ranked.sort()
+        few = len(self.options.demand.traffic) <= FEW_WORKLOADS
         tried = [each for each in ranked if not each[1]][: 2 * effort.fleets]
-        tried += [each for each in ranked if each[1]][: int(effort.prove or not tried)]
+        tried += [each for each in ranked if each[1]][: int((effort.prove and few) or not tried)]
         trials = []
         for least, _, _, used, fleet in tried:
-            if least <= tried[0][0] * (1 + 4 * _CLOSE_SECOND) and not self.clock.stopped:
-                outline = [*used, *(way for ways in supports for way in ways if way.venue in fleet)]
-                trials.append(_Trial(shortlist(self.scope, outline)))
+            # The more workloads, the less rounding can change the order of the fleets.
+            if least <= tried[0][0] * (1 + _CLOSE_SECOND * (4 if few else 0.5)) and not self.clock.stopped:
+                others = (way for ways in supports for way in ways if way.venue in fleet)
+                trials.append(_Trial(shortlist(self.scope, [*used, *others] if few else used)))
         for trial in trials if len(trials) > 1 else ():
             self._choose(trial, {0, self.options.demand.years - 1}, effort)
         trials.sort(key=lambda trial: trial.cost)
@@ -139,10 +178,11 @@ class Search(Runner):
             self._design(trial, effort)
 
     def _choose(self, trial: _Trial, years: Iterable[int], effort: Effort) -> None:
+        nodes = effort.nodes // 10 if len(self.options.demand.traffic) <= FEW_WORKLOADS else effort.nodes
         for year in sorted(set(years) - set(trial.chosen)):
             if not self.clock.stopped:
                 program = self.build(trial.selection, year)
-                cost = self.solve(program, Request(self.gap, effort.nodes // 10)).objective
+                cost = self.solve(program, Request(self.gap, nodes)).objective
                 trial.chosen[year] = selection_used(program) if cost < inf else trial.selection
                 trial.cost += min(cost, 1e30)
 
@@ -151,7 +191,7 @@ class Search(Runner):
         selection, years = trial.selection, self.options.demand.years
         routes = sum(len(pool.routes) for pool in selection.pools)
         if routes * years > _QUICK_SHORTLIST and years > 1:
-            steps = 4 if effort.prove and routes <= _QUICK_SHORTLIST else 1
+            steps = 1 if not effort.prove else 4 if routes <= _QUICK_SHORTLIST else 2
             self._choose(
                 replace(trial), {round(step * (years - 1) / steps) for step in range(steps + 1)}, effort
             )

@@ -20,8 +20,9 @@ from planner.solving.search import Effort, Search
 
 DEFAULT_GAP, DEFAULT_TIME_LIMIT_S = 0.01, 600.0
 _USUAL = Effort(nodes=100, fleets=2, whole_routes=100)
-_THOROUGH = Effort(nodes=1000, fleets=5, whole_routes=0)
+_THOROUGH = Effort(nodes=1000, fleets=5, whole_routes=300)
 _LIGHT = Effort(nodes=100, fleets=2, whole_routes=0, prove=False)
+_NO_EXCESS = 1e-4
 # The whole model takes about half a megabyte for each route and year.
 _ROUTE_YEARS_TO_FINISH_WHOLE, _ROUTE_YEARS_FOR_METHOD_FULL = 12_000, 75_000
 
@@ -67,11 +68,7 @@ def solve_case(
     except KeyboardInterrupt:
         clock.interrupted = True
     if search.best is None:
-        if clock.interrupted:
-            raise KeyboardInterrupt
-        if search.bound < inf and clock.stopped:
-            raise _no_plan_in_time(clock)
-        raise InfeasibleError(site_conflict(search.options, clock))
+        raise _no_plan(search, clock)
     baselines, warnings = comparison.baselines()
     stopped_by = _stopped_by(search, clock)
     if clock.interrupted or clock.ran_out:
@@ -79,9 +76,7 @@ def solve_case(
         warnings.insert(0, f"{cause} stopped the search, so another run may give another plan.")
     elif stopped_by == "effort" and settings.gap is not None:
         warnings.insert(0, "The case is too large to prove to that gap. Narrow it with allow.")
-    proof = Proof(search.bound, stopped_by, baselines, tuple(warnings))
-    if hasattr(proof, "optimum_objective"):
-        proof = replace(proof, optimum_objective=optimum)
+    proof = Proof(search.bound, stopped_by, baselines, tuple(warnings), optimum)
     return compose(search.best.audit, proof)
 
 
@@ -101,16 +96,19 @@ def _find(search: Search, settings: Settings) -> None:
         search.in_one_piece()
         return
     search.in_stages(_USUAL)
+    if search.best is not None or search.finished:
+        return
+    # Under tight limits the cheap fleets may all fail. The design that needs least room may still fit.
+    smallest = Search(Scope(search.options, soft_sites=True), search.gap, search.clock, search.stage)
+    smallest.in_stages(_LIGHT)
+    if smallest.bound > _NO_EXCESS:
+        search.bound = inf
+    elif smallest.best and smallest.objective <= _NO_EXCESS:
+        search.improve(replace(smallest.best.selection, soft_sites=False), Request(search.gap, _USUAL.nodes))
     if search.best is None and not search.finished:
-        # Under tight limits the cheap fleets may all fail. The design that needs least room may still fit.
-        smallest = Search(Scope(search.options, soft_sites=True), search.gap, search.clock, search.stage)
-        smallest.in_stages(_LIGHT)
-        if smallest.best:
-            search.improve(
-                replace(smallest.best.selection, soft_sites=False), Request(search.gap, _USUAL.nodes)
-            )
-    if search.best is None:
-        _prove(search)
+        search.bound_all_years(_USUAL)
+    if search.best is None and search.scope.route_years <= _ROUTE_YEARS_TO_FINISH_WHOLE:
+        search.in_one_piece()
 
 
 def _prove(search: Search) -> None:
@@ -134,6 +132,21 @@ def _stopped_by(search: Search, clock: Clock) -> StoppedBy:
     if search.proven:
         return "gap"
     return "time limit" if clock.ran_out else "effort"
+
+
+def _no_plan(search: Search, clock: Clock) -> BaseException:
+    if clock.interrupted:
+        return KeyboardInterrupt()
+    if search.bound < inf and clock.stopped:
+        return _no_plan_in_time(clock)
+    conflict = site_conflict(search.options, clock)
+    if search.bound == inf or conflict.excesses:
+        return InfeasibleError(conflict)
+    nearest = f" The nearest fails the exact check: {search.unrepaired}" if search.unrepaired else ""
+    return TimeLimitError(
+        f"The search ended with no plan, and with no proof that there is none.{nearest} "
+        "Loosen a budget or a site's limit, or narrow the case with allow."
+    )
 
 
 def _no_plan_in_time(clock: Clock) -> TimeLimitError:
