@@ -140,6 +140,22 @@ class Traffic:
         """The share of a warm call's input that is that context."""
         return min(1.0, self.reuse_share / self.warm_share) if self.warm_share else 0.0
 
+    def found_within(self, retention_s: float) -> float:
+        """The share of returning contexts that come back within this time."""
+        reuse = self.card.reuse
+        if reuse is None or not retention_s:
+            return 0.0
+        if reuse.returns_s:
+            return float(np.mean(np.array(reuse.returns_s) <= retention_s))
+        return float(-np.expm1(-retention_s / reuse.interval))
+
+    def mean_absence_s(self, retention_s: float) -> float:
+        """How long a context that will be reused waits for that, or for its expiry."""
+        reuse = self.card.reuse
+        if reuse and reuse.returns_s:
+            return float(np.minimum(reuse.returns_s, retention_s).mean())
+        return reuse.interval * self.found_within(retention_s) if reuse else 0.0
+
     def hit_rate(self, found_share: float) -> float:
         """The share of input that is not computed again, if this share of returning contexts is found."""
         common = self.inputs.mean_up_to(self.shared_prefix_tokens) / self.inputs.mean

@@ -93,7 +93,7 @@ class Service:
         traffic = self.checked.demand.named(sent.workload)
         if sent.api is None:
             predicted = [each for each in self.by_assignment[sent] if each.errors]
-            return predicted[0].hit_rate if predicted else traffic.hit_rate(sent.cache.found_share)
+            return predicted[0].hit_rate if predicted else traffic.hit_rate(sent.cache.found_share(traffic))
         bill = apis.charges(self.catalog.apis[sent.api], traffic)
         return (
             sum(charge.tokens for charge in bill if charge.kind.endswith("cached input"))

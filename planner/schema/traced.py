@@ -34,7 +34,9 @@ class Traced:
             demand = validate(Demand, written, root, [])
             if demand is None or demand.trace is None:
                 continue
-            from planner.traces import card as cards  # needs numpy, which most cases do not
+            # These need numpy, which most cases do not.
+            from planner.traces import card as cards
+            from planner.traces import statistics
 
             try:
                 trace = _read(folder / demand.trace)
@@ -48,6 +50,8 @@ class Traced:
             taken = {
                 k: v for k, v in cards.card_fields(trace, demand.scale).items() if _key(card, k) not in card
             }
+            if "reuse" in taken and trace.hits is not None:
+                taken["reuse"]["returns_s"] = statistics.return_times_s(trace.hits)
             card.update(taken)
             self.logs[name] = (folder / demand.trace, demand.scale)
             self.assumptions.append(

@@ -24,6 +24,7 @@ from planner.schema.finance import MAX_YEARS
 from planner.schema.units import (
     COUNT,
     FACTOR,
+    NAMED_SECONDS,
     NUMBER,
     NUMBER_OR_PERCENT,
     PERCENTILE,
@@ -176,6 +177,11 @@ class Reuse(Record):
     """Tokens at the start of every call's input, such as instructions and tools. Not part of `share`."""
     interval: Seconds = 300
     """The mean time since the prefix was last seen."""
+    returns_s: (
+        Annotated[tuple[Annotated[float, NAMED_SECONDS.within(0)], ...], Field(min_length=1, max_length=1000)]
+        | None
+    ) = None
+    """Equally likely times since a prefix was last seen, in place of the exponential. A trace gives them."""
     cold: Share | None = None
     """The share of calls with no such prefix. Default: half of 1 - `share`."""
 

@@ -1,7 +1,6 @@
 """What a call to an API costs, and how long it takes."""
 
 from dataclasses import dataclass
-from math import exp
 
 import numpy as np
 
@@ -31,7 +30,7 @@ def charges(api: Api, traffic: Traffic) -> list[Charge]:
     """The cheapest bill: with no prompt cache, with only the shared prefix in it, or with all input written."""
     bills = [_bill(api, traffic, hit_share=0, new_price=api.input_per_mtok)]
     if traffic.card.reuse and api.cache_read_per_mtok is not None:
-        found = 1 - exp(-api.cache_retention_s / traffic.card.reuse.interval) if api.cache_retention_s else 1
+        found = traffic.found_within(api.cache_retention_s) if api.cache_retention_s else 1
         write = api.input_per_mtok if api.cache_write_per_mtok is None else api.cache_write_per_mtok
         bills.append(_bill(api, traffic, traffic.hit_rate(0), api.input_per_mtok))
         bills.append(_bill(api, traffic, traffic.hit_rate(found), write))

@@ -91,7 +91,7 @@ def calls_on(fleet: Replicas, links: Floats, traffic: Traffic, cache: CacheSetti
     rows = len(links)
     wide, link = fleet.take(np.arange(rows)[:, None]), links[:, :1]
     inputs, steps = traffic.inputs.edges, np.maximum(traffic.outputs.edges - 1, 0)
-    hit = traffic.warm_share * cache.found_share
+    hit = traffic.warm_share * cache.found_share(traffic)
 
     # The last token is always computed.
     common = np.minimum(traffic.shared_prefix_tokens, inputs - 1).clip(0)

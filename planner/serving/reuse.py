@@ -1,7 +1,6 @@
 """What a cache gives and takes when it keeps each context for a set time after its last use."""
 
 from dataclasses import dataclass
-from math import exp
 from typing import Literal
 
 from planner.demand.traffic import Traffic
@@ -19,10 +18,9 @@ class CacheSetting:
     tier: Tier
     intervals: float
 
-    @property
-    def found_share(self) -> float:
+    def found_share(self, traffic: Traffic) -> float:
         """The chance that a prefix is still there when it comes back."""
-        return 1 - exp(-self.intervals)
+        return traffic.found_within(self.retention_s(traffic))
 
     def retention_s(self, traffic: Traffic) -> float:
         return self.intervals * traffic.card.reuse.interval if traffic.card.reuse else 0.0
@@ -33,10 +31,8 @@ class CacheSetting:
         The part that will be reused stays until the next call takes it over, or until it expires.
         The rest stays for the whole retention time, since nothing tells the two apart.
         """
-        if traffic.card.reuse is None:
-            return 0.0
-        share, interval_s = traffic.reuse_share, traffic.card.reuse.interval
-        return share * interval_s * self.found_share + (1 - share) * self.retention_s(traffic)
+        share, retention_s = traffic.reuse_share, self.retention_s(traffic)
+        return share * traffic.mean_absence_s(retention_s) + (1 - share) * retention_s
 
 
 NO_CACHE = CacheSetting("none", 0)

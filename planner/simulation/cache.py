@@ -66,12 +66,15 @@ def card_visits(
     """
     assert traffic.card.reuse is not None
     interval_s, warm = traffic.card.reuse.interval, traffic.warm_share
+    listed_s = traffic.card.reuse.returns_s
+    if listed_s:
+        interval_s = max(float(np.mean(listed_s)), 1e-3)
     rate = min(calls_per_s, _CONVERSATIONS / interval_s)
     own = np.maximum(traffic.inputs.at(chance.random(_VISITS)) - traffic.shared_prefix_tokens, 0)
     reusable = np.minimum(own, (own + traffic.shared_prefix_tokens) * traffic.prefix_share)
     goes_on, away_s = (
         (chance.random(_VISITS) < warm).tolist(),
-        chance.exponential(interval_s, _VISITS).tolist(),
+        (chance.choice(listed_s, _VISITS) if listed_s else chance.exponential(interval_s, _VISITS)).tolist(),
     )
     # Conversations under way at the start, then those that open later. Each has a negative piece of its own.
     under_way = chance.exponential(interval_s, max(round(rate * warm * interval_s), 1))

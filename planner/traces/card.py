@@ -150,6 +150,7 @@ def _reuse_doubts(trace: Trace) -> list[str]:
     if reuse.worst_gap > _POOR_FIT:
         found.append(
             f"One interval fits these times roughly: it misplaces up to {reuse.worst_gap:.0%} of the reuse."
+            " A case whose demand names the log uses the times themselves."
         )
     return found
 

@@ -15,6 +15,7 @@ HOUR_S = 3600
 _COVERS_A_DAY_S = DAY_S - HOUR_S / 2
 _CAPACITIES_BLOCKS = (1_000, 3_000, 6_000, 10_000, 30_000, 50_000, 100_000)
 # A call that finds less than this share of its input, such as only a common opening, gains almost nothing.
+_RETURN_TIMES = 200
 COLD_BELOW = 0.1
 
 
@@ -105,6 +106,13 @@ def fit_reuse(trace: Trace) -> ReuseFit | None:
     best = int(np.argmin((gaps**2).sum(axis=1)))
     p50_s, p95_s = np.interp([0.5, 0.95], levels, ages_s).tolist()
     return ReuseFit(share, cold, float(intervals_s[best]), p50_s, p95_s, float(np.abs(gaps[best]).max()))
+
+
+def return_times_s(hits: Hits) -> list[float]:
+    """Equally likely ages of the reused blocks: the hit-rate curve against retention. Each errs on the long side."""
+    levels = (np.arange(_RETURN_TIMES) + 1) / _RETURN_TIMES
+    ages_s = np.quantile(hits.age_s, levels, weights=hits.blocks, method="inverted_cdf")
+    return [float(age_s) for age_s in ages_s]
 
 
 def summary(trace: Trace) -> dict[str, Any]:

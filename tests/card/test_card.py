@@ -3,8 +3,11 @@
 The plain case makes 3,650,000 calls at 1.5 cents, and each takes 1 s + 699 x 10 ms.
 """
 
+import json
+
 import pytest
 
+from planner.demand.traffic import Demand
 from planner.errors import InfeasibleError, InputError
 from planner.schema.loader import case_from_dict
 from tests.solving.plans import API_CASE, fixed, planned, varied
@@ -225,3 +228,16 @@ def test_a_trace_gives_the_card_and_is_scaled(tmp_path):
     with pytest.raises(InputError, match=r"log\.csv") as refused:
         case_from_dict(CASE | {"workloads": {"w": card}})
     assert len(refused.value.problems) == 1
+
+
+def test_a_trace_with_prefix_ids_gives_its_own_times_between_uses(tmp_path):
+    # Every conversation returns once: three in four after 10 s, and the others after 1,000 s.
+    uses = [(3 * n + wait, n) for n in range(400) for wait in (0, 10 if n % 4 else 1000)]
+    rows = [
+        {"timestamp": 1000 * at, "input_length": 1024, "output_length": 9, "hash_ids": [2 * n, 2 * n + 1]}
+        for at, n in sorted(uses)
+    ]
+    (log := tmp_path / "log.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    card = {"demand": {"trace": str(log)}, "privacy": "public", "capability": {"arena_text": 1}}
+    traffic = Demand.of(case_from_dict({"workloads": {"a": card}}).spec).named("a")
+    assert [traffic.found_within(s) for s in (9, 10, 999, 1000)] == [0, 0.75, 0.75, 1]

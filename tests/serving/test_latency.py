@@ -34,8 +34,18 @@ def test_server_memory_that_raises_the_hit_rate_lowers_first_token_time(traffic_
         assert seconds[0] > seconds[1] > seconds[2]
 
 
-def test_a_retention_of_ln_2_intervals_finds_half():
-    assert CacheSetting("host", log(2)).found_share == pytest.approx(0.5)
+def test_a_retention_of_ln_2_intervals_finds_half(traffic_of):
+    traffic = traffic_of(1000, 100, reuse={"share": "50%", "interval": "1 min"})
+    assert CacheSetting("host", log(2)).found_share(traffic) == pytest.approx(0.5)
+
+
+def test_listed_return_times_replace_the_exponential(traffic_of):
+    traffic = traffic_of(
+        1000, 100, reuse={"share": "50%", "interval": "1 min", "returns_s": [10, 20, 50, 900]}
+    )
+    kept_a_minute = CacheSetting("host", 1)
+    assert kept_a_minute.found_share(traffic) == 3 / 4
+    assert kept_a_minute.residence_s(traffic) == pytest.approx(0.5 * (10 + 20 + 50 + 60) / 4 + 0.5 * 60)
 
 
 def test_an_idle_replica_gives_its_own_arithmetic(traffic_of):
