@@ -62,7 +62,7 @@ def print_row(name: str, times: list[tuple[float, ...]]) -> None:
 
 def in_page(page: Page, name: str) -> list[tuple[float, ...]]:
     page.set_input_files("#upload", bundled("cases") / f"{name}.yaml")
-    page.locator("#solve").press("Enter")
+    page.click("#solve")
     page.wait_for_selector("#objective")
     slider = page.get_by_role("slider", name=re.compile("Users|Requests"))
     first, times = int(slider.input_value()), []
