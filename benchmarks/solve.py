@@ -34,7 +34,9 @@ def run(command: list[str], folder: Path) -> tuple[float, float, str]:
 
 
 def row(label: str, case: Path, folder: Path, yardstick_s: float | None, *flags: str) -> str:
-    cpu_s, megabytes, text = run([sys.executable, "-m", "planner", "solve", str(case), "--json", *flags], folder)
+    cpu_s, megabytes, text = run(
+        [sys.executable, "-m", "planner", "solve", str(case), "--json", *flags], folder
+    )
     cost = json.loads(text)["cost"] if text else None
     figures = (f"{cost['objective']:,.0f}", f"{cost['gap']:.1%}") if cost else ("no plan", "")
     ratio = f"{cpu_s / yardstick_s:.2f}" if yardstick_s else ""
@@ -76,9 +78,13 @@ def main() -> None:
         for size in given.sizes:
             for seed in range(given.seeds):
                 for fleet, scale in FLEET_SCALES.items():
-                    path = cases[f"{size}, {fleet} fleet, seed {seed}"] = folder / f"{size}-{fleet}-{seed}.yaml"
+                    path = cases[f"{size}, {fleet} fleet, seed {seed}"] = (
+                        folder / f"{size}-{fleet}-{seed}.yaml"
+                    )
                     path.write_text(json.dumps(portfolio(size, seed, scale)))
-        print("| Case | CPU s | Over the yardstick | Peak MB | Objective | Proven gap |\n" + "| --- " * 6 + "|")
+        print(
+            "| Case | CPU s | Over the yardstick | Peak MB | Objective | Proven gap |\n" + "| --- " * 6 + "|"
+        )
         for label, path in cases.items():
             print(row(label, path, folder, yardstick_s), flush=True)
             if given.full:

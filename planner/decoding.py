@@ -25,11 +25,16 @@ def read_text(path: Path | str, max_bytes: int) -> str:
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or "Not a file name"
         raise InputError(Problem(f"cannot be read: {reason}.", file=str(path))) from error
+    return text_of(data, str(path), max_bytes)
+
+
+def text_of(data: bytes, name: str, max_bytes: int) -> str:
+    """The same for bytes that came from elsewhere. `name` is what messages call them."""
     if len(data) > max_bytes:
-        raise InputError(Problem(f"is larger than the limit of {max_bytes:,} bytes.", file=str(path)))
+        raise InputError(Problem(f"is larger than the limit of {max_bytes:,} bytes.", file=name))
     text = None if data.startswith(_NOT_TEXT) else _decode(data)
     if text is None or "\x00" in text:
-        raise InputError(Problem("is not plain text.", file=str(path), fix="Save it as UTF-8 text."))
+        raise InputError(Problem("is not plain text.", file=name, fix="Save it as UTF-8 text."))
     # Some DOS tools end a file with Ctrl-Z.
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 

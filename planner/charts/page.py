@@ -73,7 +73,7 @@ def with_note(text: str, note: str) -> str:
 def templates(package: str) -> jinja2.Environment:
     """The `templates` folder of a package. Every value is escaped, and a missing one is an error."""
     return jinja2.Environment(
-        loader=jinja2.PackageLoader(package),
+        loader=jinja2.ChoiceLoader([jinja2.PackageLoader(each) for each in (package, "planner.charts")]),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

@@ -191,7 +191,7 @@ def _main_lots(case: Case, design: Design, site: str, year: int) -> list[Lot]:
                 rule = f"Replicas and spares take {gpus[bought.product, bought.year]} GPUs that year, {each} a server"
             elif bought.kind == "memory-kit":
                 unit = gear.memory_kit(catalog)
-                rule = f"Context cached beyond the {bought.product} servers' own memory, in whole kits"
+                rule = f"Context cached beyond the {bought.product} servers' own memory, spread evenly in whole kits"
             else:
                 unit = gear.cache_equipment(catalog, bought.product)
                 rule = "Holds the busiest hour's context, and twice the busiest minute's reads"

@@ -26,8 +26,13 @@ from planner.text import did_you_mean
 
 def load_case(path: Path | str, settings: Sequence[str] = ()) -> Case:
     """Read and check a case file. Each setting is `PATH=VALUE`. Raises InputError with every problem."""
-    document = parse(read_text(path, MAX_BYTES), str(path))
-    return _checked(_without_templates(document), Path(path).absolute().parent, settings, document.problems)
+    return case_from_text(read_text(path, MAX_BYTES), str(path), Path(path).absolute().parent, settings)
+
+
+def case_from_text(text: str, name: str, folder: Path, settings: Sequence[str] = ()) -> Case:
+    """`name` is what messages call it. The paths in it are relative to `folder`."""
+    document = parse(text, name)
+    return _checked(_without_templates(document), folder, settings, document.problems)
 
 
 def case_from_dict(data: Mapping[str, Any], folder: Path = Path()) -> Case:

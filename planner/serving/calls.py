@@ -197,7 +197,7 @@ def _chunks(tokens: Floats, lane_tokens: Floats) -> Floats:
     low, high = tokens[..., :-1] / lane_tokens, tokens[..., 1:] / lane_tokens + 1e-6
 
     def area(chunks: Floats) -> Floats:
-        return np.ceil(chunks) * (chunks - (np.ceil(chunks) - 1) / 2)
+        return np.asarray(np.ceil(chunks) * (chunks - (np.ceil(chunks) - 1) / 2))
 
     return np.asarray(np.maximum((area(high - 1e-6) - area(low - 1e-6)) / (high - low), 1) @ BIN_WEIGHTS)
 

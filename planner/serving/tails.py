@@ -18,9 +18,13 @@ _TAILS = np.array(
 
 def normal_tail(score: Floats) -> Floats:
     """P(Z > score), from a table: numpy has no error function, and scipy is slow to import."""
-    return _TAILS[
-        ((np.minimum(np.maximum(score, -_REACH), _REACH) + _REACH) * _STEPS_PER_UNIT + 0.5).astype(np.intp)
-    ]
+    return np.asarray(
+        _TAILS[
+            ((np.minimum(np.maximum(score, -_REACH), _REACH) + _REACH) * _STEPS_PER_UNIT + 0.5).astype(
+                np.intp
+            )
+        ]
+    )
 
 
 def lognormal_tail(limit: Floats, mean: Floats, variance: Floats) -> Floats:

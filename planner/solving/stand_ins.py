@@ -6,7 +6,7 @@ from math import gcd
 
 import numpy as np
 
-from planner.arrays import Floats, Ints
+from planner.arrays import Flags, Floats, Ints
 from planner.candidates.options import Options
 from planner.formulation.selection import StandIn
 from planner.serving.reuse import CACHE_SETTINGS
@@ -66,7 +66,7 @@ class _Member:
         self.bare = self.least(need.load * self.gpus)
         self.alone = self.least((need.whole() + self.spare) * (need.load > 0) * self.gpus)
 
-    def least(self, values: Floats | Ints) -> Floats:
+    def least(self, values: Floats | Ints | Flags) -> Floats:
         return np.asarray(np.minimum.reduceat(values, self.starts), dtype=float)
 
     def _carried_and_room(self) -> tuple[Floats, Floats]:

@@ -2,14 +2,12 @@
 
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Self
 
-from planner.decoding import read_text
+from planner.decoding import text_of
 from planner.errors import InputError, Problem
 from planner.schema.case import Case
-from planner.schema.document import parse
-from planner.schema.loader import _checked, _without_templates
+from planner.schema.loader import case_from_text
 
 FILE_NAME = "case.yaml"
 MAX_CASE_BYTES = 500_000
@@ -31,9 +29,8 @@ _FOLDER = _Nowhere(Path(__file__).absolute(), "no", "files")
 
 
 def load(text: str) -> Case:
-    document = parse(text, FILE_NAME)
     try:
-        return _checked(_without_templates(document), _FOLDER, found=document.problems)
+        return case_from_text(text, FILE_NAME, _FOLDER)
     except InputError as error:
         raise explained(error) from None
 
@@ -54,9 +51,4 @@ def _explained(problem: Problem) -> Problem:
 
 def decoded(upload: bytes) -> str:
     """The text that the command line would read from the same bytes."""
-    with TemporaryDirectory() as folder:
-        (path := Path(folder, FILE_NAME)).write_bytes(upload)
-        try:
-            return read_text(path, MAX_CASE_BYTES)
-        except InputError as error:
-            raise InputError(replace(each, file="The file") for each in error.problems) from None
+    return text_of(upload, "The file", MAX_CASE_BYTES)
