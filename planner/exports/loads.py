@@ -24,10 +24,8 @@ def point_of(run: Run, replica: Replica, replicas: int) -> tuple[BenchmarkPoint,
         raise InputError(f"{run.failed_share:.0%} of its requests failed.")
     if run.failed_share:
         notes.append(f"{run.failed_share:.0%} of its requests failed; the figures are those of the rest.")
-    if run.reusable_share > _MOSTLY_REUSED:
-        point = _decoding_only(run, replica, notes)
-    else:
-        point = _whole(run, replica, notes)
+    as_point = _decoding_only if run.reusable_share > _MOSTLY_REUSED else _whole
+    point = as_point(run, replica, notes)
     # Fewer clients than replicas leave some replicas idle.
     busy = min(replicas, point.concurrency or replicas)
     shared = ("concurrency", "requests_per_second", "output_tps")

@@ -1,8 +1,8 @@
 import json
 import re
-import textwrap
 import subprocess
 import sys
+import textwrap
 
 import jsonschema
 import pytest
