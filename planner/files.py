@@ -14,6 +14,13 @@ def bundled(folder: str) -> Path:
     return packed if packed.is_dir() else package.parent / folder
 
 
+def examples() -> dict[str, Path]:
+    """The shipped cases by name, such as `chat` and `claims/restore`."""
+    folder = bundled("cases")
+    found = sorted(folder.rglob("*.yaml"), key=lambda path: (len(path.parts), path))
+    return {path.relative_to(folder).with_suffix("").as_posix(): path for path in found}
+
+
 def check_folder(folder: Path) -> None:
     """Refuse an output folder that cannot be written, before time is spent on what goes in it."""
     nearest = next(path for path in (folder.absolute(), *folder.absolute().parents) if os.path.lexists(path))

@@ -7,20 +7,20 @@ from pathlib import Path
 import click
 
 from planner.errors import InputError, Problem
-from planner.files import bundled, write_atomically
+from planner.files import examples, write_atomically
 from planner.text import printable
 
 _STARTER = "starter"
-_EXAMPLES = {path.stem: path for path in sorted(bundled("cases").glob("*.yaml"))}
+_EXAMPLES = examples()
 
 
-@click.command(epilog=f"Examples: {', '.join(_EXAMPLES)}.")
+@click.command(epilog="\n  ".join(["\b\nExamples:", *_EXAMPLES]))
 @click.argument("example", required=False)
 @click.argument("file", required=False)
 def command(example: str | None, file: str | None) -> None:
     """Write a commented starter case, or the EXAMPLE of that name, to a new FILE.
 
-    FILE defaults to case.yaml for the starter, and to EXAMPLE.yaml. It is never overwritten.
+    FILE defaults to case.yaml for the starter, and otherwise to the example's own file name. It is never overwritten.
     """
     if example and file is None and Path(example).suffix:
         example, file = None, example
@@ -28,7 +28,7 @@ def command(example: str | None, file: str | None) -> None:
     if name not in _EXAMPLES:
         fix = f"Choose from: {', '.join(_EXAMPLES)}. Or give a file name that ends in .yaml."
         raise InputError(Problem(f'There is no example named "{example}".', fix=fix))
-    target = Path(file or ("case.yaml" if name == _STARTER else f"{name}.yaml"))
+    target = Path(file or ("case.yaml" if name == _STARTER else _EXAMPLES[name].name))
     if os.path.lexists(target):
         fix = f"Give another name, as in `planner init {name} new.yaml`."
         raise InputError(Problem("already exists.", file=str(target), fix=fix))

@@ -34,7 +34,7 @@ def command(name: str, tokens: str | None, tp: int, kv: "Kv", out: Path | None, 
     ID-OR-CONFIG is an id from `planner catalog models`, a Hugging Face config.json, or a card.
     """
     from planner.architecture.card_text import card_text
-    from planner.architecture.lookup import find_model
+    from planner.architecture.lookup import CARD_SUFFIXES, find_model
     from planner.performance import layouts
 
     model = find_model(name)
@@ -43,7 +43,7 @@ def command(name: str, tokens: str | None, tp: int, kv: "Kv", out: Path | None, 
         raise InputError(cause)
     facts = _facts(model, length, tp, kv)
     if out:
-        if out.suffix.casefold() not in (".yaml", ".yml"):
+        if out.suffix.casefold() not in CARD_SUFFIXES:
             raise InputError(f"--out: {out} must end in .yaml, by which a card is told from a config.")
         write_atomically({out: card_text(model)})
     if as_json:

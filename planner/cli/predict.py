@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from planner.tables import Table
 
 _MOST_WARNINGS = 10
-_LABELS = {"ttft_ms": "First token", "tpot_ms": "Time per token", "output_tps": "Throughput"}
 
 
 @click.command("predict")
@@ -45,7 +44,7 @@ def command(
     """
     from planner.performance.constants import load_calibration, shipped_calibration
     from planner.prediction import results
-    from planner.prediction.points import COLUMNS, read_measured, read_points
+    from planner.prediction.points import COLUMNS, LABELS, read_measured, read_points
     from planner.tables import read_table
 
     flags = {name: value for name, value in point.items() if value is not None}
@@ -81,7 +80,7 @@ def command(
         click.echo(f"Predicted {len(points.rows):,} of {len(table):,} rows.", err=not out)
         for name, each in errors.items():
             spread = f"median error {each['median']:.1%}, 90th percentile {each['p90']:.1%}"
-            click.echo(f"{_LABELS[name]} ({name}): {spread}, on {each['rows']:,} measured rows.", err=not out)
+            click.echo(f"{LABELS[name]} ({name}): {spread}, on {each['rows']:,} measured rows.", err=not out)
 
 
 def _flag(name: str) -> str:
@@ -125,6 +124,8 @@ def _warn(table: "Table", points: "Points", unused: list[Problem]) -> None:
 
 
 def _show_point(result: dict[str, Any], points: "Points", constants: "Calibration", as_json: bool) -> None:
+    from planner.prediction.points import LABELS
+
     replica = points.replicas[0]
     trust = constants.confidence(replica, points.input_tokens[0] + points.output_tokens[0])
     if as_json:
@@ -137,7 +138,7 @@ def _show_point(result: dict[str, Any], points: "Points", constants: "Calibratio
         )
     )
     errors = (trust.first_token_error, trust.per_token_error, trust.throughput_error)
-    for (name, label), unit, error in zip(_LABELS.items(), ("ms", "ms", "tokens/s"), errors, strict=True):
+    for (name, label), unit, error in zip(LABELS.items(), ("ms", "ms", "tokens/s"), errors, strict=True):
         click.echo(f"  {label:<15}{result[f'predicted_{name}']:>11,.1f} {unit:<9} +/- {error:.0%}")
     click.echo(f"These are means, and {trust.basis}. Four measurements in five fall within such a range.")
     if points.concurrency[0] == float("inf"):

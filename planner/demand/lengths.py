@@ -6,7 +6,7 @@ from statistics import NormalDist
 import numpy as np
 
 from planner.arrays import Floats
-from planner.schema.workload import Tokens
+from planner.schema.calls import Tokens
 
 # Lengths are uniform between these quantiles. The usual percentiles are among them, so those are exact.
 QUANTILES = np.array([0, 0.05, 0.25, 0.5, 0.75, 0.9, 0.95, 0.99, 0.999, 1])

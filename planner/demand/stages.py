@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from planner.demand.lengths import Lengths
+from planner.schema.calls import Latency, Tokens
 from planner.schema.card import Agent, Media, Pipeline, Success
-from planner.schema.workload import Latency, Tokens, Workload
+from planner.schema.workload import Workload
 
 
 @dataclass(frozen=True)

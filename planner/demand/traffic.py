@@ -11,6 +11,7 @@ from planner.demand import stages
 from planner.demand.hours import SLOT_HOURS_PER_YEAR, Band, cut_into_bands, day_shares, levelled
 from planner.demand.lengths import Lengths
 from planner.schema.case import CaseSpec
+from planner.schema.demand import yearly_rates
 from planner.schema.workload import Workload
 
 NOMINAL_FIRST_TOKEN_S, NOMINAL_PER_TOKEN_S = 1.0, 0.03
@@ -236,7 +237,7 @@ def _slot_requests_per_s(card: Workload, idle_hours: Flags) -> Floats:
 
 def _growth(card: Workload, years: int) -> Floats:
     """The stated demand is that of the first year. The last rate of a list goes on."""
-    rates = card.growth if isinstance(card.growth, tuple) else (card.growth,)
+    rates = yearly_rates(card.growth)
     running = years - card.start_year + 1
     steps = [1 + rates[min(year, len(rates) - 1)] for year in range(running - 1)]
     return np.concatenate([np.zeros(card.start_year - 1), np.cumprod([1.0, *steps])])

@@ -1,13 +1,12 @@
 """Opens a benchmark file of any known tool, and joins it with what the user says about the setup."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
-from planner.architecture.lookup import find_model
+from planner.architecture.lookup import find_model, model_file
 from planner.calibration.user import BenchmarkPoint
 from planner.decoding import read_text
 from planner.errors import InputError, Problem
@@ -167,9 +166,9 @@ def _filled(table: Table, flags: Mapping[str, str]) -> Table:
     """The table with each flag in the blank cells of its column."""
     columns = dict(zip(table.names, table.columns, strict=True))
     for name, value in flags.items():
-        if name == "model" and not _known_model(value) and os.path.exists(value):  # noqa: PTH110
+        if name == "model" and not _known_model(value) and (file := model_file(value, Path())):
             # A flag's path starts from here, a cell's from its file.
-            value = str(Path(value).absolute())
+            value = str(file.absolute())
         cells = table.cells(name).copy()
         cells[cells == ""] = value
         columns[table.find(name) or name] = cells

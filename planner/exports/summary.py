@@ -12,10 +12,9 @@ from planner.calibration.user import UserFit
 from planner.exports.reading import Measurement
 from planner.performance.closed import Means
 from planner.performance.replica import known_engine
-from planner.prediction.points import MEASURED
+from planner.prediction.points import LABELS, MEASURED
 from planner.text import printable
 
-_LABELS = {"ttft_ms": "First token", "tpot_ms": "Time per token", "output_tps": "Throughput"}
 # Laboratories differ by a sixth or so. A gap several times that is more often a wrong flag.
 _SUSPICIOUS_RATIO = 1.6
 _POOR_FIT = 0.2
@@ -53,7 +52,7 @@ def summary_text(result: dict[str, Any]) -> str:
         lines.append(f"And {len(result['runs']) - _MOST_ROWS:,} more runs, which --json lists.")
     lines += ["", f"{'Median error':<16}{'before':>8}{'after':>8}"]
     for column, error in result["errors"].items():
-        lines.append(f"{_LABELS[column]:<16}{error['before']:>8.1%}{error['after']:>8.1%}")
+        lines.append(f"{LABELS[column]:<16}{error['before']:>8.1%}{error['after']:>8.1%}")
     lines.append("The error after is on the runs that were fitted; expect more on other loads.")
     return printable("\n".join(lines))
 
@@ -99,11 +98,11 @@ def _doubts(runs: list[dict[str, Any]], errors: dict[str, dict[str, float]]) -> 
         speed = float(np.median(speeds)) if speeds else 1
         if max(speed, 1 / speed) > _SUSPICIOUS_RATIO:
             found.append(
-                f"By {_LABELS[column].lower()}, these runs are {max(speed, 1 / speed):.1f} times"
+                f"By {LABELS[column].lower()}, these runs are {max(speed, 1 / speed):.1f} times"
                 f" {'faster' if speed > 1 else 'slower'} than predicted. Check the model, GPU, layout,"
                 " precision and replicas before you plan on this file."
             )
-    if poor := [_LABELS[column].lower() for column, error in errors.items() if error["after"] > _POOR_FIT]:
+    if poor := [LABELS[column].lower() for column, error in errors.items() if error["after"] > _POOR_FIT]:
         found.append(f"Even after the fit, the model misses {' and '.join(poor)} by over {_POOR_FIT:.0%}.")
     return found
 

@@ -9,6 +9,7 @@ from planner.plan.service import figure
 from planner.plan.usage import Usage
 from planner.plan.workload_rows import Card, DemandRow, TokenLengths
 from planner.schema.case import CaseSpec
+from planner.schema.demand import yearly_rates
 
 
 def card_of(spec: CaseSpec, traffic: Traffic) -> Card:
@@ -23,7 +24,7 @@ def card_of(spec: CaseSpec, traffic: Traffic) -> Card:
         demand=_demand_in_words(traffic),
         hours=card.hours if isinstance(card.hours, str) else "its own 24 weights",
         peak_factor=card.peak_factor,
-        growth=card.growth if isinstance(card.growth, tuple) else (card.growth,),
+        growth=yearly_rates(card.growth),
         start_year=card.start_year,
         calls_per_request=card.calls_per_request,
         retries=card.retries,

@@ -22,6 +22,7 @@ COLUMNS = (*Setup._fields, "concurrency", "input_tokens", "output_tokens")
 MEASURED = {"ttft_ms": 1000, "tpot_ms": 1000, "output_tps": 1}
 """The columns of measurements, in the order of `Means`, and their units in one of ours."""
 
+LABELS = {"ttft_ms": "First token", "tpot_ms": "Time per token", "output_tps": "Throughput"}
 _COUNTS = ("tp", "pp", "ep")
 _MOST = dict.fromkeys(_COUNTS, 4096) | dict.fromkeys(("concurrency", "input_tokens", "output_tokens"), 10**9)
 

@@ -10,14 +10,15 @@ from planner.schema.catalog_loader import shipped_catalog
 from planner.schema.faults import folded, shown
 from planner.schema.hardware import Gpu
 from planner.schema.model_card import Kv, ModelCard, Weights
-from planner.schema.words import spelling, suggestion
+from planner.schema.words import SWITCH_WORDS, spelling, suggestion
 
 _SYNONYMS = {
     **dict.fromkeys(("fp16", "float16", "bfloat16", "half"), "bf16"),
     **dict.fromkeys(("fp8_e4m3", "fp8_e5m2"), "fp8"),
     **dict.fromkeys(("awq", "gptq", "w4a16"), "int4"),
 }
-_YES, _NO = ("true", "yes", "y", "on", "1", "1.0"), ("false", "no", "n", "off", "0", "0.0", "")
+# A spreadsheet writes a column of flags as 1.0 and 0.0.
+_FLAGS = SWITCH_WORDS | {"1.0": True, "0.0": False, "": False}
 
 
 class Setup(NamedTuple):
@@ -40,7 +41,7 @@ def replica_of(setup: Setup, find_model: Callable[[str], ModelCard]) -> Replica:
         if not getattr(setup, column):
             raise InputError(f"{column} is blank.")
     model, gpu = find_model(setup.model), _gpu(setup.gpu)
-    if folded(setup.dp_attention) not in _YES + _NO:
+    if folded(setup.dp_attention) not in _FLAGS:
         raise InputError(f'dp_attention: "{shown(setup.dp_attention)}" is neither true nor false.')
     weights = _weights(setup.weights, model, gpu)
     replica = Replica(
@@ -49,7 +50,7 @@ def replica_of(setup: Setup, find_model: Callable[[str], ModelCard]) -> Replica:
         setup.tp,
         setup.pp,
         setup.ep,
-        folded(setup.dp_attention) in _YES,
+        _FLAGS[folded(setup.dp_attention)],
         weights,
         known_kv(setup.kv) or default_kv(weights, setup.engine),
         setup.engine or None,

@@ -1,8 +1,9 @@
 """The optional parts of a workload card: its pipeline, its agent loop, and where its data lives."""
 
 from collections.abc import Collection, Iterator
-from typing import Annotated
+from typing import Annotated, Self
 
+from pydantic import model_validator
 from pydantic_core import PydanticCustomError
 
 from planner.schema.base import Record
@@ -14,6 +15,7 @@ from planner.schema.words import ModelName, Name, Several, Text
 Pause = Annotated[float, TIME.within(0)]
 SomeShare = Annotated[float, SHARE.above(0, 1)]
 _DAY_S = 86_400
+_ROUND_TRIP_S = 0.04
 # A stage that calls a model is planned as the workload `NAME/STAGE`.
 IMPLIED_STAGES = ("embedding", "reranking", "guardrails", "escalation", "fallback")
 
@@ -153,7 +155,7 @@ class Data(Record):
     """The site that holds it. Give this or `provider` to price serving it elsewhere."""
     provider: Provider | None = None
     """The cloud that holds it."""
-    round_trip: Pause = 0.04
+    round_trip: Pause = _ROUND_TRIP_S
     """Added to each call that is served away from the data."""
     egress_per_gb: Price | None = None
     """Of input sent away from the data. Default: the catalog's price."""
@@ -168,12 +170,13 @@ class Data(Record):
     def key_faults(cls, keys: Collection[str]) -> Iterator[PydanticCustomError]:
         if "site" in keys and "provider" in keys:
             yield fault("names a site and a provider.", "The data lives in one place: keep one.")
-        if (
-            "site" not in keys
-            and "provider" not in keys
-            and ("round_trip" in keys or "egress_per_gb" in keys)
-        ):
-            yield fault("does not say where the data lives.", "Add site or provider.")
+
+    @model_validator(mode="after")
+    def _distance_needs_a_home(self) -> Self:
+        distant = self.round_trip != _ROUND_TRIP_S or self.egress_per_gb is not None
+        if distant and self.site is None and self.provider is None:
+            raise fault("does not say where the data lives.", "Add site or provider.")
+        return self
 
     def is_away(self, site: str | None, provider: str | None) -> bool:
         """Whether this site, or this provider's offer, is not where the data lives."""

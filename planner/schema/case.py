@@ -11,13 +11,13 @@ from pydantic import BeforeValidator, Field, field_validator
 
 from planner.schema.base import Record
 from planner.schema.catalog import Catalog
-from planner.schema.document import Node
 from planner.schema.faults import fault, shown
 from planner.schema.finance import MAX_YEARS, Finance
 from planner.schema.offers import Provider
 from planner.schema.quote import Quote, QuoteKey
 from planner.schema.scenarios import Scenarios
 from planner.schema.site import Fleet, ServerName, Site
+from planner.schema.tree import Node
 from planner.schema.units import RATE, YEARS
 from planner.schema.words import ByName, Chosen, GpuName, Name, Several, Text, named
 from planner.schema.workload import Placement, Workload
@@ -135,9 +135,14 @@ class CaseSpec(Record):
     def ever_ordered(self, site: str, kind: str, product: str) -> float:
         return sum(self.ordered(site, kind, product, year) or 0 for year in range(1, self.years + 1))
 
+    @property
+    def privacy_classes(self) -> dict[str, tuple[Placement, ...]]:
+        """The placements that each allows."""
+        return DEFAULT_POLICY | self.policy
+
     def placements_for(self, card: Workload) -> tuple[Placement, ...]:
         """Where a workload may run, by its privacy class and `allow`."""
-        by_class = (DEFAULT_POLICY | self.policy)[card.privacy]
+        by_class = self.privacy_classes[card.privacy]
         allowed = self.allow.placements
         return tuple(each for each in by_class if allowed is None or each in allowed)
 

@@ -7,7 +7,7 @@ from planner.schema.card import IMPLIED_STAGES
 from planner.schema.case import DEFAULT_POLICY, CaseSpec
 from planner.schema.catalog import Catalog
 from planner.schema.currency import CATALOG_CURRENCY
-from planner.schema.document import Key
+from planner.schema.tree import Key
 from planner.schema.workload import Workload
 from planner.text import did_you_mean
 

@@ -3,9 +3,8 @@
 Every scalar stays text, so that its field decides what `no`, `2024` or `010` means.
 """
 
-import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
@@ -13,12 +12,9 @@ import yaml
 
 from planner.errors import InputError, Problem
 from planner.schema.faults import shown
-from planner.schema.words import spelling
+from planner.schema.tree import MAX_DEPTH, MAX_VALUES, Key, Node, Place, dotted
 
 MAX_BYTES = 4_000_000
-MAX_DEPTH = 32
-MAX_VALUES = 300_000
-"""Keys and values, with every alias written out."""
 _CHARACTERS_PER_VALUE = 100
 """Long text counts as several values, so that aliases cannot multiply it without limit."""
 
@@ -31,51 +27,6 @@ _TAGS = {"!", *(f"tag:yaml.org,2002:{each}" for each in ("str", "int", "float", 
 # Web pages and word processors put these where a space, or nothing, was typed.
 _PASTED = str.maketrans(dict.fromkeys("\u00a0\u2007\u2009\u202f", " ") | dict.fromkeys("\u200b\ufeff"))
 
-Key = tuple[str | int, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Place:
-    file: str | None = None
-    line: int | None = None
-    column: int | None = None
-
-    def problem(self, cause: str, fix: str | None = None, key: Key = ()) -> Problem:
-        return Problem(cause, self.file, self.line, self.column, dotted(key) or None, fix)
-
-
-@dataclass(frozen=True, slots=True)
-class Node:
-    """A value. An alias shares its anchor's node, so a node is never changed."""
-
-    value: "str | list[Node] | dict[str, Node] | None"
-    place: Place
-    key_place: Place | None = None
-    """Where its key was written."""
-
-    def plain(self) -> Any:
-        if isinstance(self.value, dict):
-            return {key: child.plain() for key, child in self.value.items()}
-        return [child.plain() for child in self.value] if isinstance(self.value, list) else self.value
-
-    def child(self, step: str | int) -> "Node | None":
-        if isinstance(self.value, dict):
-            key = spelling(str(step), self.value)
-            return None if key is None else self.value[key]
-        if isinstance(self.value, list) and isinstance(step, int) and step < len(self.value):
-            return self.value[step]
-        return None
-
-    def nearest(self, key: Key) -> "Node":
-        """The node at a key, or the last one on the way to it."""
-        node = self
-        for step in key:
-            if (child := node.child(step)) is not None:
-                node = child
-            elif not isinstance(step, int):  # A list may be written as its one item, with no index.
-                break
-        return node
-
 
 @dataclass(frozen=True)
 class Document:
@@ -84,15 +35,6 @@ class Document:
     """Faults that did not stop the reading."""
     templates: frozenset[str]
     """Top-level keys under which an anchor is set that an alias uses."""
-
-
-def dotted(key: Key) -> str:
-    """A key as `--set` takes it."""
-    steps = (
-        f"[{step}]" if isinstance(step, int) else f'."{shown(step)}"' if "." in step else f".{shown(step)}"
-        for step in key
-    )
-    return "".join(steps).removeprefix(".")
 
 
 def as_typed(text: str) -> str:
@@ -111,26 +53,6 @@ def parse(text: str, file: str, numbered: bool = True) -> Document:
         line = text.count("\n", 0, found.start()) + 1 if found else None
         problem = Problem("holds a control character.", file, line, fix="Delete it.")
     raise InputError(problem if numbered else replace(problem, line=None, column=None))
-
-
-def from_data(data: object) -> Node:
-    """Python data as the tree that the same data in a file would give."""
-    values = 0
-
-    def node(value: object, depth: int) -> Node:
-        nonlocal values
-        values += 1
-        if depth > MAX_DEPTH or values > MAX_VALUES:
-            raise InputError(f"The case is past the limit of {MAX_DEPTH} levels or {MAX_VALUES:,} values.")
-        if isinstance(value, Mapping):
-            return Node({str(key): node(child, depth + 1) for key, child in value.items()}, Place())
-        if isinstance(value, Sequence) and not isinstance(value, str):
-            return Node([node(child, depth + 1) for child in value], Place())
-        if isinstance(value, os.PathLike):
-            value = os.fspath(value)
-        return Node(None if value is None else str(value), Place())
-
-    return node(data, 1)
 
 
 def _syntax_problem(error: yaml.MarkedYAMLError, lines: list[str], file: str) -> Problem:

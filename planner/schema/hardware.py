@@ -78,6 +78,11 @@ class Gpu(Sourced):
     """GPUs that the link joins. Wider layouts cross PCIe or the fabric."""
     pcie_gen: Annotated[int, NUMBER.within(3, 7)] = 5
 
+    @property
+    def ordinary(self) -> bool:
+        """Whether it may be chosen where `allow.gpus` is absent."""
+        return self.status in ("shipping", "legacy")
+
 
 class Server(Priced):
     """One priced class of GPU server."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from planner.architecture.lookup import looks_like_path, model_file, read_model
 from planner.errors import InputError, Problem
 from planner.schema.case import DEFAULT_POLICY
 from planner.schema.catalog import Catalog
@@ -10,7 +11,6 @@ from planner.schema.currency import CATALOG_CURRENCY, own_currency
 from planner.schema.faults import MAX_PROBLEMS, fault, folded, shown
 from planner.schema.model_card import ModelCard
 from planner.schema.offers import Api
-from planner.schema.problems import read_record
 from planner.schema.words import suggestion
 
 _NOUNS = {
@@ -29,7 +29,6 @@ _OTHERWISE = {
     "scales": None,
     "privacy": None,
 }
-_CARD_SUFFIXES = (".yaml", ".yml")
 
 
 class Names:
@@ -93,9 +92,12 @@ class Names:
                     "To keep to one provider, use allow.providers."
                 )
             return api.model
-        if kind == "models" and _is_path(name):
+        if kind == "models" and looks_like_path(name):
             fix = f"Paths are relative to the folder of the case, {self._folder}."
-            raise fault(f'the model file "{shown(name)}" cannot be used.', None if self._file(name) else fix)
+            raise fault(
+                f'the model file "{shown(name)}" cannot be used.',
+                None if model_file(name, self._folder) else fix,
+            )
         if (kind, name) not in self._hints and len(self._hints) < MAX_PROBLEMS:
             otherwise = _OTHERWISE.get(kind, f"See `planner catalog {kind}`.")
             self._hints[kind, name] = suggestion(name, dict.fromkeys(known.values()), otherwise)
@@ -103,14 +105,14 @@ class Names:
 
     def card_at(self, name: str) -> ModelCard | None:
         """The model that a path names. A name in the catalog is never taken for a path."""
-        if name in self.cards or folded(name) in self._known["models"] or not (path := self._file(name)):
+        if (
+            name in self.cards
+            or folded(name) in self._known["models"]
+            or not (path := model_file(name, self._folder))
+        ):
             return self.cards.get(name)
-        # Imported here, because few cases need it and it is built on this package.
-        from planner.architecture import card_from_config
-
         try:
-            is_card = path.suffix.casefold() in _CARD_SUFFIXES
-            card = read_record(ModelCard, path) if is_card else card_from_config(path)
+            card = read_model(path)
         except InputError as error:
             self.file_problems.extend(error.problems)
             return None
@@ -121,14 +123,3 @@ class Names:
         """A user's card under its name in the case, with its scales made known and spelt as elsewhere."""
         scores = {self.defining("scales", scale): score for scale, score in card.scores.items()}
         return card.model_copy(update={"id": name, "scores": scores})
-
-    def _file(self, name: str) -> Path | None:
-        try:
-            path = self._folder / Path(name.replace("\\", "/")).expanduser()
-            return next((each for each in (path, path / "config.json") if each.is_file()), None)
-        except (OSError, ValueError, RuntimeError):
-            return None
-
-
-def _is_path(name: str) -> bool:
-    return name.casefold().endswith((".json", *_CARD_SUFFIXES)) or name.startswith((".", "/", "~"))

@@ -11,8 +11,9 @@ from pydantic_core import ErrorDetails
 from planner.decoding import read_text
 from planner.errors import InputError, Problem
 from planner.schema.base import Record
-from planner.schema.document import MAX_BYTES, Key, Node, parse
+from planner.schema.document import MAX_BYTES, parse
 from planner.schema.faults import MAX_PROBLEMS, folded, shown
+from planner.schema.tree import Key, Node
 from planner.schema.words import Resolver
 
 R = TypeVar("R", bound=Record)

@@ -1,16 +1,14 @@
 """Futures that a case may meet, each with its likelihood."""
 
-from collections.abc import Collection, Iterator
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field, field_validator
-from pydantic_core import PydanticCustomError
 
 from planner.schema.base import Record
+from planner.schema.demand import Growth
 from planner.schema.faults import fault, folded, shown
 from planner.schema.units import FACTOR, NUMBER_OR_PERCENT
 from planner.schema.words import Name
-from planner.schema.workload import Growth
 
 MAX_SCENARIOS = 12
 # The scenarios share one first order, and their costs are added up.
@@ -34,17 +32,12 @@ class Scenario(Record):
     @field_validator("set")
     @classmethod
     def _may_differ(cls, settings: dict[str, Any]) -> dict[str, Any]:
-        for problem in _common(settings):
-            raise problem
+        for key in settings:
+            if any(f"{folded(key)}.".startswith(f"{each}.") for each in _COMMON_KEYS):
+                raise fault(
+                    f"{shown(key)} must be the same in every scenario.", "Set it in the case itself.", at=key
+                )
         return settings
-
-
-def _common(keys: Collection[str]) -> Iterator[PydanticCustomError]:
-    for key in keys:
-        if any(f"{folded(key)}.".startswith(f"{each}.") for each in _COMMON_KEYS):
-            yield fault(
-                f"{shown(key)} must be the same in every scenario.", "Set it in the case itself.", at=key
-            )
 
 
 def _weighed(scenarios: dict[str, Scenario]) -> dict[str, Scenario]:

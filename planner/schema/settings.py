@@ -7,11 +7,12 @@ from planner.errors import InputError
 from planner.schema.case import CaseSpec
 from planner.schema.catalog import Catalog
 from planner.schema.catalog_loader import shipped_catalog
-from planner.schema.document import MAX_DEPTH, NULLS, Node, Place, as_typed, parse
+from planner.schema.document import NULLS, as_typed, parse
 from planner.schema.faults import folded, shown
+from planner.schema.tree import MAX_DEPTH, Node, Place
 from planner.schema.words import spelling, suggestion
 
-_QUOTED = re.compile(r"""\s*(?:"([^"]*)"|'([^']*)')\s*([.=].*)""", re.DOTALL)
+_QUOTED = re.compile(r"""\s*(?:"((?:[^"]|"")*)"|'([^']*)')\s*([.=].*)""", re.DOTALL)
 _BARE = re.compile(r"([^.=]*)([.=].*)", re.DOTALL)
 _INDEX = re.compile(r"^(\w+)\[([0-9]+)\]")
 _HOW = "Write PATH=VALUE, as in workloads.chat.latency.response=4s."
@@ -92,7 +93,7 @@ def _shipped_ids(path: tuple[str, ...]) -> Collection[str]:
 def _next_step(text: str, known: Collection[str], place: Place) -> tuple[str, str]:
     """The first name of a path, and the rest from its `.` or `=`. A known name may hold either sign."""
     if quoted := _QUOTED.fullmatch(text):
-        return quoted[1] or quoted[2] or "", quoted[3]
+        return quoted[2] or (quoted[1] or "").replace('""', '"'), quoted[3]
     for name in sorted(known, key=len, reverse=True):
         start, rest = text[: len(name)], text[len(name) :].lstrip()
         if start.casefold() == name.casefold() and rest.startswith((".", "=")) and "=" in rest:

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from planner.errors import InputError, Problem
-from planner.schema.document import Node
+from planner.schema.demand import Demand
 from planner.schema.faults import folded
 from planner.schema.problems import validate
-from planner.schema.workload import Demand
+from planner.schema.tree import Node
 
 if TYPE_CHECKING:
     from planner.traces import Trace

@@ -24,7 +24,7 @@ Resolver = Callable[[str, str], str]
 """The context of validation. Given a kind of name and a name, it returns the catalog's spelling."""
 
 _MOST_LISTED = 8
-_SWITCH = dict.fromkeys(("true", "yes", "on", "y", "1"), True) | dict.fromkeys(
+SWITCH_WORDS = dict.fromkeys(("true", "yes", "on", "y", "1"), True) | dict.fromkeys(
     ("false", "no", "off", "n", "0"), False
 )
 
@@ -91,9 +91,9 @@ class OrBare:
 
 
 def _switch(value: object) -> bool:
-    if str(value).strip().casefold() not in _SWITCH:
+    if str(value).strip().casefold() not in SWITCH_WORDS:
         raise fault(f'"{shown(value)}" is neither true nor false.', "Write true or false.")
-    return _SWITCH[str(value).strip().casefold()]
+    return SWITCH_WORDS[str(value).strip().casefold()]
 
 
 def _not_blank(name: str) -> str:
@@ -126,7 +126,9 @@ ByName = Annotated[T, BeforeValidator(_distinct)]
 Switch = Annotated[
     bool,
     BeforeValidator(_switch),
-    WithJsonSchema({"anyOf": [{"type": "boolean"}, {"enum": list(_SWITCH)}], "x-kind": "`true`, `false`"}),
+    WithJsonSchema(
+        {"anyOf": [{"type": "boolean"}, {"enum": list(SWITCH_WORDS)}], "x-kind": "`true`, `false`"}
+    ),
 ]
 # An editor's YAML parser takes `2024` for a number and `no` for false, where ours keeps the text.
 Text = Annotated[str, WithJsonSchema({"type": ["string", "number", "boolean"], "x-kind": "text"})]

@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from planner.errors import InputError
 from planner.schema.base import Record
 from planner.schema.case import Case
+from planner.schema.demand import yearly_rates
 from planner.schema.loader import with_settings
+from planner.schema.tree import path
 from planner.serving.sizing import Sizing
-from planner.studies.keys import as_value, path, percent, scaled_demand
+from planner.studies.keys import as_value, percent, scaled_demand
 
 _DEMAND_STEP, _PRICE_STEP, _POINTS_STEP = 1.25, 1.25, 0.1
 _MOST_DEMAND_STEPS = 20
@@ -77,7 +79,7 @@ def _points(step: float) -> str:
 
 def _growth(case: Case, step: float) -> Iterator[str]:
     for name, card in case.spec.workloads.items():
-        rates = card.growth if isinstance(card.growth, tuple) else (card.growth,)
+        rates = yearly_rates(card.growth)
         moved = [percent(max(rate + step * _POINTS_STEP, _LEAST_GROWTH)) for rate in rates]
         yield f"{path('workloads', name)}.growth={as_value(moved) if len(moved) > 1 else moved[0]}"
 

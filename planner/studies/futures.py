@@ -9,7 +9,8 @@ from pydantic import BaseModel
 from planner.errors import InputError, Problem
 from planner.schema.case import Case
 from planner.schema.loader import with_settings
-from planner.studies.keys import as_value, path, percent, scaled_demand
+from planner.schema.tree import path
+from planner.studies.keys import as_value, percent, scaled_demand
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from planner.schema.faults import folded, shown
 from planner.schema.loader import with_settings
 
 MAX_POINTS = 1000
-_PATH = re.compile(r"""((?:"[^"]*"|[^=])+)=(.*)""", re.DOTALL)
+_PATH = re.compile(r"""((?:"[^"]*"|[^="]|"(?![^"]*"))+)=(.*)""", re.DOTALL)
 _PIECE = re.compile(r""""[^"]*"|'[^']*'|.""", re.DOTALL)
 _HOW = "Write PATH=A,B,C, as in workloads.chat.latency.response=2s,4s,8s."
 

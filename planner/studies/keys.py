@@ -5,15 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from planner.factory.design import Design
 from planner.schema.case import Case
-
-
-def path(*steps: str) -> str:
-    def written(step: str) -> str:
-        if not any(sign in step for sign in ".=[\"'") and step == step.strip():
-            return step
-        return f"'{step}'" if '"' in step else f'"{step}"'
-
-    return ".".join(map(written, steps))
+from planner.schema.tree import path
 
 
 def as_value(value: object) -> str:

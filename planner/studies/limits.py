@@ -8,12 +8,13 @@ from planner.demand import stages
 from planner.demand.lengths import Lengths
 from planner.factory.equipment import rack_limit_w
 from planner.plan.document import PlanDocument
-from planner.schema.case import DEFAULT_POLICY, Case
+from planner.schema.case import Case
 from planner.schema.model_card import ModelCard
 from planner.schema.offers import Api
 from planner.schema.site import Site
+from planner.schema.tree import path
 from planner.schema.workload import Workload
-from planner.studies.keys import as_list, path, percent
+from planner.studies.keys import as_list, percent
 
 _STEP = 1.01
 _LONGEST_S, _LONGEST_DEADLINE_S = 86_400, 30 * 86_400
@@ -129,7 +130,7 @@ def _of_allow(case: Case) -> Iterator[Limit]:
         "providers": providers,
         "shared_caches": lambda plan: (p.product for p in plan.design.purchases if p.kind == "shared-cache"),
     }
-    ordinary = [gpu for gpu, entry in catalog.gpus.items() if entry.status in ("shipping", "legacy")]
+    ordinary = [gpu for gpu, entry in catalog.gpus.items() if entry.ordinary]
     for key, needs in used.items():
         if (now := getattr(allow, key)) is not None:
             # Without the key, an announced GPU that it names would be lost.
@@ -152,7 +153,7 @@ def _of_workload(case: Case, name: str, card: Workload) -> Iterator[Limit]:
     ) -> Limit:
         return Limit(f"{path('workloads', name)}.{key}", str(now), _rungs(looser), name, priced, monotone)
 
-    classes, latency = DEFAULT_POLICY | case.spec.policy, card.latency
+    classes, latency = case.spec.privacy_classes, card.latency
     wider = [each for each in classes if set(classes[each]) > set(classes[card.privacy])]
     yield limit("privacy", card.privacy, sorted(wider, key=lambda each: len(classes[each])))
     timed = {key: s for key in ("first_token", "per_token", "response") if (s := getattr(latency, key))}

@@ -13,10 +13,10 @@ from planner.report.figures import money
 from planner.schema.base import Record
 from planner.schema.case import Case
 from planner.schema.loader import with_settings
+from planner.schema.tree import path
 from planner.solving.clock import Clock
 from planner.solving.diagnosis import Conflict, Excess, excesses, unservable
 from planner.solving.solve import Settings, solve_case
-from planner.studies.keys import path
 from planner.studies.limits import Limit, kilowatts, limits
 
 Loosening = dict[Limit, int]

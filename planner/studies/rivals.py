@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from math import inf
+from typing import get_args
 
 from planner.candidates.options import Options
 from planner.plan.document import PlanDocument
@@ -10,12 +11,14 @@ from planner.schema.case import Case
 from planner.schema.loader import with_settings
 from planner.schema.model_card import ModelCard
 from planner.schema.offers import Api
+from planner.schema.tree import path
+from planner.schema.workload import Placement
 from planner.studies.comparison import Comparison
-from planner.studies.keys import as_list, only_models, only_placements, path
+from planner.studies.keys import as_list, only_models, only_placements
 from planner.studies.outcome import Outcome
 
 Tried = tuple[list[str], Outcome]
-_OUTWARD = ("private", "cloud-gpu", "cloud-api", "frontier")
+_OUTWARD: tuple[str, ...] = get_args(Placement)
 
 
 class Traits(Record):
@@ -172,7 +175,7 @@ def _without(case: Case, gpus: set[str], providers: set[str]) -> list[str]:
         left = (each for each in (every if allowed is None else allowed) if each not in banned)
         return [f"allow.{key}={as_list(left)}"] if banned else []
 
-    ordinary = [gpu for gpu, entry in catalog.gpus.items() if entry.status in ("shipping", "legacy")]
+    ordinary = [gpu for gpu, entry in catalog.gpus.items() if entry.ordinary]
     sellers = [each.provider for each in catalog.apis.values()] + [
         o.provider for o in catalog.cloud_gpus.values()
     ]

@@ -7,13 +7,14 @@ from typing import Literal, get_args
 from planner.candidates.options import Options
 from planner.errors import InputError, Problem
 from planner.plan.document import PlanDocument
-from planner.schema.case import DEFAULT_POLICY, Case
+from planner.schema.case import Case
 from planner.schema.faults import shown
 from planner.schema.loader import with_settings
+from planner.schema.tree import path
 from planner.schema.words import spelling, suggestion
 from planner.schema.workload import Placement
 from planner.solving.diagnosis import reasons, unservable
-from planner.studies.keys import as_list, only_models, only_placements, path
+from planner.studies.keys import as_list, only_models, only_placements
 
 Kind = Literal["gpu", "model", "placement"]
 
@@ -92,7 +93,7 @@ def forcing(case: Case, subject: Subject, workloads: Sequence[str]) -> Forcing:
 
 
 def _closed(case: Case, name: str, wanted: Sequence[str]) -> list[str]:
-    classes, privacy = DEFAULT_POLICY | case.spec.policy, case.spec.workloads[name].privacy
+    classes, privacy = case.spec.privacy_classes, case.spec.workloads[name].privacy
     allowed, found = case.spec.allow.placements, []
     if not set(wanted) & set(classes[privacy]):
         able = sorted(

@@ -33,7 +33,6 @@ class _Readings(NamedTuple):
 
     point: float | None
     comma: float | None
-    currency: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +43,6 @@ class Numbers:
     """NaN where the cell is blank or has a fault."""
     faults: dict[int, str]
     """Why a row's cell is not a number. A blank cell is not a fault."""
-    currencies: frozenset[str] = frozenset()
-    """The currency signs and codes that stood beside the numbers."""
 
 
 def read_numbers(table: Table, name: str, *, whole: bool = False) -> Numbers:
@@ -56,14 +53,11 @@ def read_numbers(table: Table, name: str, *, whole: bool = False) -> Numbers:
     cells: list[str] = table.cells(name).tolist()
     values = np.full(len(cells), np.nan)
     faults: dict[int, str] = {}
-    currencies = set()
     undecided = []
     for row, cell in enumerate(cells):
         if not cell:
             continue
-        point, comma, currency = _read(cell)
-        if currency:
-            currencies.add(currency)
+        point, comma = _read(cell)
         if point is None and comma is None:
             faults[row] = f'"{cell[:40]}" is not a number.'
         elif point is None or comma is None or point == comma:
@@ -81,7 +75,7 @@ def read_numbers(table: Table, name: str, *, whole: bool = False) -> Numbers:
             f'the row has more cells than the header. Put a cell with "{table.delimiter}" in quotes.'
         )
     values[list(faults)] = np.nan
-    return Numbers(values, dict(sorted(faults.items())), frozenset(currencies))
+    return Numbers(values, dict(sorted(faults.items())))
 
 
 @lru_cache(maxsize=2**16)
@@ -96,7 +90,7 @@ def _read(cell: str) -> _Readings:
             return _Readings(None, None)
         text = before + after
     point, comma = (_value(spelling.fullmatch(text)) for spelling in _SPELLINGS)
-    return _Readings(point, comma, currency[0] if currency else None)
+    return _Readings(point, comma)
 
 
 def _value(found: re.Match[str] | None) -> float | None:

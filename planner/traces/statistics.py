@@ -14,8 +14,8 @@ HOUR_S = 3600
 # A log of one day starts a little after midnight and stops a little before the next.
 _COVERS_A_DAY_S = DAY_S - HOUR_S / 2
 _CAPACITIES_BLOCKS = (1_000, 3_000, 6_000, 10_000, 30_000, 50_000, 100_000)
-# A call that finds less than this share of its input, such as only a common opening, gains almost nothing.
 _RETURN_TIMES = 200
+# A call that finds less than this share of its input, such as only a common opening, gains almost nothing.
 COLD_BELOW = 0.1
 
 

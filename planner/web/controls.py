@@ -77,7 +77,7 @@ def controls(case: Case, data: Data) -> list[Control]:
         key, now = next((each, n) for each in form.DEMAND_LABELS if (n := getattr(card.demand, each)))
         stops, at = _stops(_ladder(now / 20, now * 20), now, _count)
         found.append(Control((*base, "demand", key), form.DEMAND_LABELS[key], name, stops, at))
-        classes = list(dict.fromkeys([*form.PRIVACY, *case.spec.policy]))
+        classes = list(case.spec.privacy_classes)
         stops = [Stop(each.capitalize(), each) for each in classes]
         found.append(Control((*base, "privacy"), "Privacy", name, stops, classes.index(card.privacy)))
     for name, site in zip(form.site_names(data), case.spec.sites.values(), strict=True):

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field
 
 from planner.errors import InputError, Problem
-from planner.schema.document import from_data
 from planner.schema.settings import apply_settings
+from planner.schema.tree import from_data
 from planner.schema.words import spelling
 from planner.web import starters, writing
 

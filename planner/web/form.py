@@ -10,7 +10,7 @@ from planner.errors import Problem
 from planner.report.labels import PLACEMENTS
 from planner.schema.case import DEFAULT_POLICY
 from planner.schema.catalog_loader import shipped_catalog
-from planner.schema.document import dotted
+from planner.schema.tree import dotted
 from planner.schema.words import spelling
 from planner.web.editing import DEFAULT_SITE, Data, Path, value_at
 

@@ -1,11 +1,12 @@
 """The shipped cases that the page starts from."""
 
 from planner.errors import InputError
-from planner.files import bundled
+from planner.files import examples
 from planner.web import writing
 
 _USE_CASES = ("chat", "document-search", "code-completion", "coding-agent", "long-document", "batch")
-_FILES = {path.stem: path for path in sorted(bundled("cases").glob("*.yaml"))}
+# The cases that test vendors' claims make sense only beside their page of the manual.
+_FILES = {name: path for name, path in examples().items() if not name.startswith("claims/")}
 
 
 def text(starter: str) -> str:

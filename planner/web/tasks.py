@@ -7,9 +7,9 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from planner.errors import InputError
+from planner.schema.tree import path
 from planner.solving.clock import Progress
 from planner.solving.solve import Settings
-from planner.studies import keys
 from planner.studies.grid import Axis, Grid
 from planner.studies.planning import Planned, plan_case
 from planner.studies.remedies import DiagnosedError
@@ -56,9 +56,7 @@ class CurveTask(BaseModel, frozen=True):
         case = sealed.load(self.text)
         if not (values := curve_values(case, self.workload, self.limit)):
             raise InputError("Give the workload that limit first.")
-        # A setting cannot quote a name that has both kinds of quote, but it finds any known name written bare.
-        name = self.workload if {"'", '"'} <= set(self.workload) else keys.path(self.workload)
-        grid = Grid((Axis(f"workloads.{name}.latency.{self.limit}", values),))
+        grid = Grid((Axis(path("workloads", self.workload, "latency", self.limit), values),))
         with Runner(Settings(), jobs=1, listener=lambda n, of: tell(f"Planned {n} of {of} points")) as runner:
             return Result({"html": views.curve(sweep(case, grid, runner), self.workload, self.limit)})
 

@@ -8,7 +8,7 @@ from planner.charts import Series, line_chart, svg, table, templates
 from planner.plan.document import PlanDocument
 from planner.report import charts, decision, elevation, labels, money_tables, service_tables
 from planner.report.figures import money
-from planner.schema.document import dotted
+from planner.schema.tree import dotted
 from planner.studies import hedge
 from planner.studies.diff import diff
 from planner.studies.planning import Planned

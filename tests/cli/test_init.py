@@ -35,3 +35,12 @@ def test_a_starting_card_has_the_lengths_of_its_trace(shared, card, trace):
     for key in ("input_tokens", "output_tokens"):
         figures = {name: float(each) for name, each in measured[key].items()}
         assert getattr(workload, key).model_dump() == pytest.approx(figures, abs=0.5)
+
+
+def test_every_shipped_case_is_listed_and_can_be_written(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    folder = bundled("cases")
+    names = {path.relative_to(folder).as_posix().removesuffix(".yaml") for path in folder.rglob("*.yaml")}
+    assert names <= set(cli("init", "--help").stdout.split())
+    assert cli("init", "claims/restore").exit_code == 0
+    assert (tmp_path / "restore.yaml").read_bytes() == (folder / "claims/restore.yaml").read_bytes()

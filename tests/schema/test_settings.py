@@ -1,6 +1,9 @@
 import pytest
+import yaml
 
-from planner.schema.loader import with_settings
+from planner.schema.loader import case_from_dict, with_settings
+from planner.schema.tree import path
+from planner.studies.grid import Axis
 from tests.schema.conftest import CLEAN
 
 
@@ -69,3 +72,15 @@ def test_further_settings_add_to_the_first_without_the_file(load, tmp_path):
     (tmp_path / "case.yaml").unlink()
     assert with_settings(first, ["catalog.parts.rack.price=1"]) == both
     assert with_settings(first, []) == first != both
+
+
+@pytest.mark.parametrize(
+    "name", ["""Bob's "new" v1.2""", 'a"."b', '""', "'a'.b", "a=b", " a", "a[0]", "a\nb", "a.growth"]
+)
+def test_a_path_reaches_a_workload_of_any_name_and_no_other(name):
+    card = yaml.safe_load(CLEAN)["workloads"]["chat"]
+    case = case_from_dict({"workloads": {"a": card, name: card}})
+    key = path("workloads", name, "growth")
+    assert Axis.read(f"{key}=5%,6%") == Axis(key, ("5%", "6%"))
+    workloads = with_settings(case, [f"{key}=5%"]).spec.workloads
+    assert {name: card.growth for name, card in workloads.items()} == {"a": 0.3, name: 0.05}

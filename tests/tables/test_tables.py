@@ -89,7 +89,6 @@ def test_what_is_not_a_number_is_a_fault_and_a_blank_is_not():
     numbers = column(["", "nan", "1e999", "about 5", "1,23,4", "1$2", "2.5", "€3"], whole=True)
     assert list(numbers.faults) == [1, 2, 3, 4, 5, 6]
     assert [math.isnan(value) for value in numbers.values] == [True] * 7 + [False]
-    assert numbers.currencies == {"€"}
 
 
 def test_an_unquoted_thousands_comma_is_not_read_as_two_cells():
