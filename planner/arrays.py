@@ -11,16 +11,18 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
 
+# Enough rows to outweigh numpy's cost for each call, and few enough to stay in the processor's caches.
+CHUNK_ROWS = 8192
+
 
 @dataclasses.dataclass(frozen=True)
 class Columns:
     """Every field is an array, or such a table, whose first axis is the row."""
 
     def take(self, rows: Ints | Flags) -> Self:
-        def part(column: Any) -> Any:
-            return column.take(rows) if isinstance(column, Columns) else column[rows]
-
-        return type(self)(**{name: part(column) for name, column in vars(self).items()})
+        return type(self)(
+            *[each.take(rows) if isinstance(each, Columns) else each[rows] for each in vars(self).values()]
+        )
 
     @classmethod
     def stack(cls, tables: Sequence[Self]) -> Self:
@@ -29,3 +31,18 @@ class Columns:
             return first.stack(columns) if isinstance(first, Columns) else np.concatenate(columns)
 
         return cls(**{name: joined([vars(table)[name] for table in tables]) for name in vars(tables[0])})
+
+
+@dataclasses.dataclass(frozen=True)
+class WideColumns(Columns):
+    """For arithmetic on fields with short further axes, which is far quicker with rows adjacent in memory."""
+
+    def take(self, rows: Ints | Flags) -> Self:
+        rows = np.flatnonzero(rows) if rows.dtype == bool else rows
+        return type(self)(*[column.T.take(rows, axis=-1).T for column in vars(self).values()])
+
+
+def chunks_of(rows: int) -> list[slice]:
+    """Nearly equal runs of rows, and at least one."""
+    count = max(-(-rows // CHUNK_ROWS), 1)
+    return [slice(rows * index // count, rows * (index + 1) // count) for index in range(count)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -31,6 +32,11 @@ class Slots:
     """False where the layout is here only because a user measured it."""
     fleet_row: Ints
     fleet: Replicas
+
+    @cached_property
+    def link_kind(self) -> Ints:
+        """Equal where `links` are."""
+        return np.unique(self.links, axis=0, return_inverse=True)[1]
 
 
 def list_slots(

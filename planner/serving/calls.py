@@ -1,14 +1,16 @@
 """A workload's calls on a replica, seen from two sides: the work they bring, and the limits they have."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
-from planner.arrays import Columns, Floats
+from planner.arrays import Columns, Floats, WideColumns, chunks_of
 from planner.demand.lengths import BIN_WEIGHTS, mean_of, mean_square_of
 from planner.demand.traffic import Traffic
 from planner.performance.step import Replicas
+from planner.schema.workload import Workload
 from planner.serving.reuse import LINK_UTILISATION, CacheSetting
 from planner.serving.tails import TINY
 
@@ -50,7 +52,7 @@ class Work(Columns):
 
 
 @dataclass(frozen=True)
-class Caller(Columns):
+class Caller(WideColumns):
     """A workload as it experiences a replica. Quantiles are on the last axis; cold precedes warm."""
 
     idle_first_token_s: Floats
@@ -83,25 +85,84 @@ class Calls(Columns):
     """Of a prefix of mean length."""
 
 
+@dataclass(frozen=True)
+class _Asked(WideColumns):
+    """What each row's workload and cache setting say, whatever the replica."""
+
+    inputs: Floats
+    """At the quantiles."""
+    steps: Floats
+    """Of decoding, at the quantiles."""
+    mean_input: Floats
+    shared_prefix_tokens: Floats
+    prefix_share: Floats
+    hit_share: Floats
+    residence_s: Floats
+    gpu_residence_s: Floats
+    calls: Floats
+    calls_variance: Floats
+    first_token_limit_s: Floats
+    per_token_limit_s: Floats
+    response_limit_s: Floats
+    miss_share: Floats
+
+    @classmethod
+    def of(cls, kinds: Sequence[tuple[Traffic, CacheSetting]]) -> Self:
+        def column(value: Callable[[Traffic, CacheSetting], float | Floats]) -> Floats:
+            return np.array([value(traffic, cache) for traffic, cache in kinds], dtype=float, order="F")
+
+        residence_s = column(lambda traffic, cache: cache.residence_s(traffic))
+        return cls(
+            inputs=column(lambda traffic, _: traffic.inputs.edges),
+            steps=np.maximum(column(lambda traffic, _: traffic.outputs.edges) - 1, 0),
+            mean_input=column(lambda traffic, _: traffic.inputs.mean),
+            shared_prefix_tokens=column(lambda traffic, _: traffic.shared_prefix_tokens),
+            prefix_share=column(lambda traffic, _: traffic.prefix_share),
+            hit_share=column(lambda traffic, cache: traffic.warm_share * cache.found_share(traffic)),
+            residence_s=residence_s,
+            gpu_residence_s=residence_s * column(lambda _, cache: cache.tier == "gpu"),
+            calls=column(lambda traffic, _: traffic.calls_per_request),
+            calls_variance=column(lambda traffic, _: _calls_variance(traffic.card)),
+            first_token_limit_s=column(lambda traffic, _: traffic.limits.first_token_s),
+            per_token_limit_s=column(lambda traffic, _: traffic.limits.per_token_s),
+            response_limit_s=column(lambda traffic, _: traffic.limits.response_s),
+            miss_share=column(lambda traffic, _: traffic.limits.miss_share),
+        )
+
+
 def calls_on(fleet: Replicas, links: Floats, traffic: Traffic, cache: CacheSetting) -> Calls:
     """Price a workload's calls on each replica of a one-dimensional fleet.
 
     A row of `links` holds the speed of the replica's restore link in GB/s, and its share of that link.
     """
-    rows = len(links)
-    wide, link = fleet.take(np.arange(rows)[:, None]), links[:, :1]
-    inputs, steps = traffic.inputs.edges, np.maximum(traffic.outputs.edges - 1, 0)
-    hit = traffic.warm_share * cache.found_share(traffic)
+    return _priced(fleet, links, _Asked.of([(traffic, cache)]).take(np.zeros(len(links), dtype=int)))
+
+
+def mixed_calls_on(
+    fleet: Replicas, links: Floats, traffic: Sequence[Traffic], caches: Sequence[CacheSetting]
+) -> Calls:
+    """The same, where each of one or more rows has its own workload and cache setting."""
+    identities = np.array([list(map(id, traffic)), list(map(id, caches))])
+    traffic_kind, cache_kind = (np.unique(each, return_inverse=True)[1] for each in identities)
+    _, first, kind = np.unique(traffic_kind * len(links) + cache_kind, return_index=True, return_inverse=True)
+    asked = _Asked.of([(traffic[row], caches[row]) for row in first.tolist()])
+    parts = (np.arange(len(links))[part] for part in chunks_of(len(links)))
+    return Calls.stack([_priced(fleet.take(rows), links[rows], asked.take(kind[rows])) for rows in parts])
+
+
+def _priced(fleet: Replicas, links: Floats, asked: _Asked) -> Calls:
+    wide, link = fleet.take(np.arange(len(links))[:, None]), links[:, :1]
+    inputs, steps, hit = asked.inputs, asked.steps, asked.hit_share
 
     # The last token is always computed.
-    common = np.minimum(traffic.shared_prefix_tokens, inputs - 1).clip(0)
+    common = np.minimum(asked.shared_prefix_tokens[:, None], inputs - 1).clip(0)
     cold_s = warm_s = warm_work_s = wide.prefill_s(inputs - common, common)
     prefix, restore_s = np.zeros_like(cold_s), np.zeros_like(cold_s)
-    if hit:
-        own = np.minimum(inputs * traffic.prefix_share, inputs - 1 - common).clip(0)
+    if hit.any():
+        own = np.minimum(inputs * asked.prefix_share[:, None], inputs - 1 - common).clip(0)
         rest_s = wide.prefill_s(inputs - common - own, common + own)
         fetch_s = wide.restore_s(own, link * LINK_UTILISATION)
-        pays = rest_s + fetch_s < cold_s
+        pays = (rest_s + fetch_s < cold_s) & (hit[:, None] > 0)
         prefix, restore_s = own * pays, fetch_s * pays
         warm_work_s = np.where(pays, rest_s, cold_s)
         warm_s = warm_work_s + restore_s
@@ -109,17 +170,14 @@ def calls_on(fleet: Replicas, links: Floats, traffic: Traffic, cache: CacheSetti
     def mixed(cold: Floats, warm: Floats) -> Floats:
         return np.asarray((1 - hit) * cold + hit * warm)
 
-    def column(value: float | Floats) -> Floats:
-        return np.broadcast_to(np.asarray(value, dtype=float), (rows,))
-
     cold_work_s, warm_work_s = cold_s - wide.request_overhead_s, warm_work_s - wide.request_overhead_s
-    mean_steps = max(float(mean_of(steps)), 1e-6)
-    context = traffic.inputs.mean + float(mean_square_of(steps)) / mean_steps / 2
+    mean_steps = np.maximum(mean_of(steps), 1e-6)
+    context = asked.mean_input + mean_square_of(steps) / mean_steps / 2
     solo_step_s = fleet.step_s(1.0, context)
     restored_bytes = hit * mean_of(wide.stored_bytes(prefix) * (prefix > 0))
-    residence_s, own_tokens = cache.residence_s(traffic), float(mean_of(inputs - common))
-    cold, warm = np.broadcast_to(inputs - common, prefix.shape), inputs - common - prefix
-    new_tokens = mixed(mean_of(cold), mean_of(warm))
+    cold, warm = inputs - common, inputs - common - prefix
+    own_tokens = mean_of(cold)
+    new_tokens = mixed(own_tokens, mean_of(warm))
     position = (mean_square_of(inputs) - mixed(mean_square_of(common), mean_square_of(common + prefix))) / 2
     position = position / new_tokens
     lane_tokens = wide.chunk_tokens / wide.dp
@@ -129,7 +187,7 @@ def calls_on(fleet: Replicas, links: Floats, traffic: Traffic, cache: CacheSetti
     pcie_s = wide.sequence_bytes(prefix) / wide.restore_bytes_per_s
     # Each lane has PCIe slots of its own.
     busy_s = np.maximum(link_s, pcie_s / wide.dp) * (prefix > 0)
-    saturated_s = _saturated_s(fleet, traffic.inputs.mean, new_tokens, position, mean_steps, context)
+    saturated_s = _saturated_s(fleet, asked.mean_input, new_tokens, position, mean_steps, context)
 
     def size_s(tokens: Floats) -> Floats:
         later = (inputs - tokens / 2) / position[:, None] - 1
@@ -140,7 +198,7 @@ def calls_on(fleet: Replicas, links: Floats, traffic: Traffic, cache: CacheSetti
         return mean_of(tokens // lane_tokens * stage_tokens + np.minimum(tokens % lane_tokens, stage_tokens))
 
     cold_size_s, warm_size_s = size_s(cold), size_s(warm)
-    input_variance = float(mean_square_of(inputs) - mean_of(inputs) ** 2)
+    input_variance = mean_square_of(inputs) - mean_of(inputs) ** 2
     work = Work(
         new_tokens=new_tokens,
         new_token_positions=new_tokens * position,
@@ -148,43 +206,45 @@ def calls_on(fleet: Replicas, links: Floats, traffic: Traffic, cache: CacheSetti
         serial_tokens=mixed(serial(cold), serial(warm)),
         lone_chunk_token_s=new_tokens * lone_s,
         late_chunk_token_s=new_tokens * (late_s - lone_s),
-        decode_steps=column(mean_steps),
-        decode_contexts=column(mean_steps * context),
-        decode_squares=column(
-            mean_steps * (context**2 + input_variance + (context - traffic.inputs.mean) ** 2 / 3)
-        ),
+        decode_steps=mean_steps,
+        decode_contexts=mean_steps * context,
+        decode_squares=mean_steps * (context**2 + input_variance + (context - asked.mean_input) ** 2 / 3),
         solo_decode_s=mean_steps * solo_step_s,
         prefill_s=prefill_s,
         prefill_size=mixed(mean_of(cold_size_s), mean_of(warm_size_s)),
         prefill_square=mixed(mean_square_of(cold_size_s), mean_square_of(warm_size_s)),
         saturated_s=saturated_s,
-        kept_byte_s=fleet.sequence_bytes(own_tokens) * (residence_s if cache.tier == "gpu" else 0),
+        kept_byte_s=fleet.sequence_bytes(own_tokens) * asked.gpu_residence_s,
         link_busy_s=hit * mean_of(busy_s),
         link_square_s2=hit * mean_square_of(np.maximum(link_s, pcie_s / np.sqrt(wide.dp)) * (prefix > 0)),
     )
-    card, limits = traffic.card, traffic.limits
     caller = Caller(
-        idle_first_token_s=np.stack([cold_s, warm_s], axis=1),
-        chunks=np.maximum(
-            np.stack([(inputs - common) / lane_tokens, (inputs - common - prefix) / lane_tokens], axis=1), 1
-        ),
-        hit_share=column(hit),
+        idle_first_token_s=_cold_and_warm(cold_s, warm_s),
+        chunks=np.maximum(_cold_and_warm(cold / lane_tokens, warm / lane_tokens), 1),
+        hit_share=hit,
         prefill_s=prefill_s,
         prefill_variance_s2=mixed(mean_square_of(cold_work_s), mean_square_of(warm_work_s)) - prefill_s**2,
-        decode_steps=np.broadcast_to(steps, (rows, len(steps))),
+        decode_steps=steps,
         solo_step_s=solo_step_s,
-        calls=column(traffic.calls_per_request),
-        calls_variance=column(
-            _rounding_variance(card.calls_per_request) * (1 + card.retries) ** 2
-            + _rounding_variance(card.retries) * card.calls_per_request
-        ),
-        first_token_limit_s=column(limits.first_token_s),
-        per_token_limit_s=column(limits.per_token_s),
-        response_limit_s=column(limits.response_s),
-        miss_share=column(limits.miss_share),
+        calls=asked.calls,
+        calls_variance=asked.calls_variance,
+        first_token_limit_s=asked.first_token_limit_s,
+        per_token_limit_s=asked.per_token_limit_s,
+        response_limit_s=asked.response_limit_s,
+        miss_share=asked.miss_share,
     )
-    stored_byte_s = fleet.stored_bytes(own_tokens) * residence_s
+    stored_byte_s = fleet.stored_bytes(own_tokens) * asked.residence_s
     return Calls(work, caller, stored_byte_s, restored_bytes, mean_of(restore_s))
+
+
+def _cold_and_warm(cold: Floats, warm: Floats) -> Floats:
+    """On a new second axis, with the rows still adjacent in memory."""
+    return np.stack([cold.T, warm.T], axis=1).T
+
+
+def _calls_variance(card: Workload) -> float:
+    of_calls = _rounding_variance(card.calls_per_request) * (1 + card.retries) ** 2
+    return of_calls + _rounding_variance(card.retries) * card.calls_per_request
 
 
 def _rounding_variance(mean: float) -> float:
@@ -203,7 +263,7 @@ def _chunks(tokens: Floats, lane_tokens: Floats) -> Floats:
 
 
 def _saturated_s(
-    fleet: Replicas, inputs: float, new_tokens: Floats, position: Floats, steps: float, context: float
+    fleet: Replicas, inputs: Floats, new_tokens: Floats, position: Floats, steps: Floats, context: Floats
 ) -> Floats:
     """A replica's time for each call when it is never short of calls, preemption included."""
     held = fleet.kv_capacity_bytes / np.maximum(fleet.sequence_bytes(context), 1)
@@ -222,15 +282,3 @@ def _saturated_s(
     lanes = np.maximum(prompts, full_lanes) / mixed_share
     mixed_s = fleet.step_s(batch, context, arrivals * tokens / mixed_share, position, lanes)
     return np.asarray((mixed_share * mixed_s + (1 - mixed_share) * fleet.step_s(batch, context)) / arrivals)
-
-
-def mixed_calls_on(
-    fleet: Replicas, links: Floats, traffic: Sequence[Traffic], caches: Sequence[CacheSetting]
-) -> Calls:
-    """The same, where each of one or more rows has its own workload and cache setting."""
-    alike: dict[tuple[int, CacheSetting], list[int]] = {}
-    for row, (own, cache) in enumerate(zip(traffic, caches, strict=True)):
-        alike.setdefault((id(own), cache), []).append(row)
-    groups = [np.array(rows) for rows in alike.values()]
-    parts = [calls_on(fleet.take(rows), links[rows], traffic[rows[0]], caches[rows[0]]) for rows in groups]
-    return Calls.stack(parts).take(np.argsort(np.concatenate(groups)))

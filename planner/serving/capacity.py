@@ -4,49 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from planner.arrays import Columns, Flags, Floats, Ints
+from planner.arrays import Columns, Floats, Ints
 from planner.performance.step import Replicas
 from planner.serving.calls import Caller, Work
-from planner.serving.latency import within_limits
-from planner.serving.pressure import Pressure, most_arrivals_per_step, pressure_at
+from planner.serving.trials import GRID, Trials
 
 # Pool sizes at which the load per replica is computed. It is linear between them, and flat beyond.
 POOL_SIZES = np.array([1, 2, 3, 5, 8, 16, 64])
-# Loads lie on one fixed grid, so that a tighter limit can never come out with a higher one.
-_STEPS_PER_HALVING, _TOP = 64, 1023
 _COUNTS = np.arange(POOL_SIZES[-1] + 1)
 _TO_TOTALS = np.array([np.interp(_COUNTS, POOL_SIZES, unit) for unit in np.eye(len(POOL_SIZES))]) * _COUNTS
-
-
-@dataclass(frozen=True)
-class _Search:
-    fleet: Replicas
-    work: Work
-    caller: Caller
-    slowdown: float
-
-    def take(self, rows: Ints) -> "_Search":
-        return _Search(self.fleet.take(rows), self.work.take(rows), self.caller.take(rows), self.slowdown)
-
-    def highest(self, replicas: int, holds: Ints, fails: Ints, known_rates: Floats) -> tuple[Ints, Floats]:
-        """Bisect between grid points known to hold and to fail. Returns the point and its rate."""
-        holds, rates = holds.copy(), known_rates.copy()
-        rows = np.flatnonzero(fails - holds > 1)
-        search, low, high = self.take(rows), holds[rows], fails[rows]
-        top = most_arrivals_per_step(search.fleet, search.work)
-        while np.any(high - low > 1):
-            middle = (low + high) // 2
-            state, met = search.at(top, middle, replicas)
-            met &= middle > low
-            rates[rows] = np.where(met, state.calls_per_s / self.slowdown, rates[rows])
-            low, high = np.where(met, middle, low), np.where(met, high, middle)
-        holds[rows] = low
-        return holds, rates
-
-    def at(self, top: Floats, point: Ints, replicas: int) -> tuple[Pressure, Flags]:
-        arrivals = top * np.exp2((point - _TOP) / _STEPS_PER_HALVING)
-        state = pressure_at(self.fleet, self.work, arrivals, np.asarray(float(replicas)))
-        return state, within_limits(self.caller, state, self.slowdown)
+# Where searches start. These save trials, and do not decide an answer.
+_USUAL_POINT, _USUAL_GAIN_POINTS = 800, 16
+_USUAL_SHARE_OF_GAIN = np.array([0, 0.34, 0.51, 0.69, 0.81, 0.92, 1])
 
 
 def rates_per_replica(
@@ -57,21 +26,41 @@ def rates_per_replica(
     A column for each of `POOL_SIZES`. Zero where even an idle replica is too slow. Where one replica
     carries `enough`, the gain of larger pools is left out, since nothing would use it.
     """
-    whole = _Search(fleet, work, caller, slowdown)
+    trials = Trials(fleet, work, caller, slowdown)
     rates = np.zeros((len(work.new_tokens), len(POOL_SIZES)))
-    bottom = np.zeros(len(rates), dtype=int)
-    idle, met = whole.at(most_arrivals_per_step(fleet, work), bottom, 1)
-    alone, rates[:, 0] = whole.highest(1, bottom, met * _TOP + 1, met * idle.calls_per_s / slowdown)
-    rows = np.flatnonzero(met & (rates[:, 0] < enough))
-    search, last = whole.take(rows), len(POOL_SIZES) - 1
-    found = {0: (alone[rows], rates[rows, 0]), last + 1: (np.full(len(rows), _TOP), np.zeros(len(rows)))}
-    # A larger pool carries at least as much a replica, so each answer brackets the next.
-    for column in (last, last // 2, *range(1, last // 2), *range(last // 2 + 1, last)) if len(rows) else ():
-        holds, known_rates = found[max(done for done in found if done < column)]
-        fails = found[min(done for done in found if done > column)][0] + 1
-        found[column] = search.highest(int(POOL_SIZES[column]), holds, fails, known_rates)
-        rates[rows, column] = found[column][1]
+    rows, one = np.arange(len(rates)), np.ones(len(rates), dtype=int)
+    idle, idle_rates = trials.highest(rows, one, holds=-one, fails=one, guess=0 * one, stride=1)
+    fails = np.where(idle < 0, 0, len(GRID))
+    alone, alone_rates = trials.highest(rows, one, idle, fails, _USUAL_POINT * one, stride=128)
+    rates[:, 0] = np.maximum(alone_rates, idle_rates)
+    rows = np.flatnonzero((alone >= 0) & (rates[:, 0] < enough))
+    rates[rows, 1:] = _pooled_rates(trials, rows, alone[rows])[1:].T
     return np.maximum.accumulate(rates, axis=1)
+
+
+def _pooled_rates(trials: Trials, rows: Ints, alone: Ints) -> Floats:
+    """By pool size and row, given the point of one replica. Zero may stand for a smaller pool's rate.
+
+    A larger pool carries at least as much a replica, so the sizes that are done bracket the others.
+    """
+    points, rates = np.tile(alone, (len(POOL_SIZES), 1)), np.zeros((len(POOL_SIZES), len(rows)))
+    largest, beyond = np.full(len(rows), POOL_SIZES[-1]), np.full(len(rows), len(GRID))
+    points[-1], rates[-1] = trials.highest(
+        rows, largest, alone, beyond, alone + _USUAL_GAIN_POINTS, _USUAL_GAIN_POINTS
+    )
+    usual, last = _USUAL_SHARE_OF_GAIN[:, None], len(POOL_SIZES) - 1
+    middle = last // 2
+    for columns in (np.array([middle]), np.r_[1:middle, middle + 1 : last]):
+        below, above = np.where(columns > middle, middle, 0), np.where(columns < middle, middle, last)
+        low, high = points[below], points[above]
+        share = (usual[columns] - usual[below]) / (usual[above] - usual[below])
+        guess = low + np.rint((high - low) * share).astype(int)
+        each_row, replicas = np.tile(rows, len(columns)), np.repeat(POOL_SIZES[columns], len(rows))
+        point, rate = trials.highest(
+            each_row, replicas, low.ravel(), high.ravel() + 1, guess.ravel(), stride=1
+        )
+        points[columns], rates[columns] = point.reshape(low.shape), rate.reshape(low.shape)
+    return rates
 
 
 @dataclass(frozen=True)
@@ -93,9 +82,15 @@ class Need(Columns):
 
     @classmethod
     def of(cls, rates: Floats, calls_per_s: Floats) -> "Need":
+        flat, shape = cls.by_row(rates, calls_per_s.reshape(1, -1)), (len(rates), *calls_per_s.shape)
+        return cls(flat.load.reshape(shape), flat.headroom.reshape(shape), flat.least.reshape(shape))
+
+    @classmethod
+    def by_row(cls, rates: Floats, demand: Floats) -> "Need":
+        """`demand` is in calls a second, with a row for each of `rates` or one for all."""
         totals, top_rate = rates @ _TO_TOTALS, rates[:, -1:]
-        demand, rows = calls_per_s.reshape(1, -1), np.arange(len(rates))[:, None]
-        below = np.zeros((len(rates), demand.size), dtype=int)
+        rows = np.arange(len(rates))[:, None]
+        below = np.zeros((len(rates), demand.shape[1]), dtype=int)
         for stride in (32, 16, 8, 4, 2, 1):
             below += stride * (totals[rows, below + stride] < demand)
         beyond = demand > totals[:, -1:]
@@ -110,8 +105,7 @@ class Need(Columns):
         for column, size in enumerate(POOL_SIZES[:-1]):
             over = (size < count) & (slope * (size - headroom) > size * rates[:, [column]] * 1.005)
             least = np.where(over, np.minimum(POOL_SIZES[column + 1], count), least)
-        shape = (len(rates), *calls_per_s.shape)
-        return cls((demand / slope).reshape(shape), headroom.reshape(shape), least.reshape(shape))
+        return cls(demand / slope, headroom, least)
 
 
 def load_beside(need: Need, rates: Floats, calls_per_s: Floats) -> Floats:

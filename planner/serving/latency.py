@@ -155,19 +155,21 @@ def response_tail(caller: Caller, state: Pressure, limit_s: Floats) -> Floats:
     return np.asarray((1 - more_share) * late + more_share * np.maximum(late_with(fewer + 1), late))
 
 
-def within_limits(caller: Caller, state: Pressure, slowdown: float) -> Flags:
-    """Whether the pool is stable, and would meet every limit if all times were this many times longer."""
-    met = state.stable.copy()
-    for tail, limit_s in (
+def limits_of(caller: Caller) -> list[tuple[Tail, Floats]]:
+    return [
         (first_token_tail, caller.first_token_limit_s),
         (per_token_tail, caller.per_token_limit_s),
         (response_tail, caller.response_limit_s),
-    ):
-        limited = np.isfinite(limit_s)
-        if limited.any():
-            met &= ~limited | (
-                tail(caller, state, np.where(limited, limit_s, 1) / slowdown) <= caller.miss_share
-            )
+    ]
+
+
+def within_limits(caller: Caller, state: Pressure, slowdown: float) -> Flags:
+    """Whether the pool is stable, and would meet every limit if all times were this many times longer."""
+    met = state.strain <= 1
+    for tail, limit_s in limits_of(caller):
+        if len(rows := np.flatnonzero(met & np.isfinite(limit_s))):
+            late = tail(caller.take(rows), state.take(rows), limit_s[rows] / slowdown)
+            met[rows] = late <= caller.miss_share[rows]
     return met
 
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from planner.arrays import Flags, Floats
+from planner.arrays import Columns, Floats
 from planner.performance.step import Replicas
 from planner.serving.batching import batching_at
 from planner.serving.calls import Work
@@ -24,12 +24,13 @@ MAX_UTILISATION = 0.95
 
 
 @dataclass(frozen=True)
-class Pressure:
+class Pressure(Columns):
     """What any call meets on a replica of the pool."""
 
     calls_per_s: Floats
     """On one replica."""
-    stable: Flags
+    strain: Floats
+    """Of the resource that is nearest its ceiling, the share in use. The pool is stable up to 1."""
     step_s: Floats
     """The mean, prefill included."""
     decode_step_s: Floats
@@ -115,11 +116,11 @@ def pressure_at(fleet: Replicas, work: Work, arrivals_per_step: Floats, replicas
     occupied = running / places
     saturation = np.maximum(calls_per_s * work.saturated_s, occupied)
     turns = fleet.dp - 1 + unevenness / np.maximum(1 - saturation, TINY)
+    strain = np.maximum(saturation, steps.budget_used) / MAX_UTILISATION
+    strain = np.maximum(strain, calls_per_s * work.link_busy_s / LINK_UTILISATION)
     return Pressure(
         calls_per_s=calls_per_s,
-        stable=(np.maximum(saturation, steps.budget_used) <= MAX_UTILISATION)
-        & (slots >= 1)
-        & (calls_per_s * work.link_busy_s <= LINK_UTILISATION),
+        strain=np.maximum(strain, 1 / places),
         step_s=step_s,
         decode_step_s=decode_s,
         full_step_s=steps.full_s,

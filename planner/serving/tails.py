@@ -27,6 +27,12 @@ def normal_tail(score: Floats) -> Floats:
     )
 
 
+def rough_score(share: Floats) -> Floats:
+    """Rises with the share, nearly in proportion to its normal score (Polya's approximation)."""
+    share = np.minimum(np.maximum(share, 1e-15), 1 - 1e-15)
+    return np.asarray(np.copysign(np.sqrt(np.abs(np.log(4 * share * (1 - share)))), share - 0.5))
+
+
 def lognormal_tail(limit: Floats, mean: Floats, variance: Floats) -> Floats:
     """P(X > limit) for a lognormal X of this mean and variance."""
     mean = np.maximum(mean, TINY)

@@ -1,0 +1,69 @@
+from itertools import product
+
+import numpy as np
+import pytest
+
+from planner import arrays
+from planner.performance.step import Replicas
+from planner.serving.calls import calls_on, mixed_calls_on
+from planner.serving.capacity import POOL_SIZES, rates_per_replica
+from planner.serving.latency import within_limits
+from planner.serving.pressure import most_arrivals_per_step, pressure_at
+from planner.serving.reuse import NO_CACHE, CacheSetting
+from planner.serving.trials import GRID
+from tests.serving.conftest import LINK_GB_PER_S
+
+SLOWDOWN = 1.1
+LIMITS = (
+    {"first_token": "1.5 s", "per_token": "40 ms"},
+    {"first_token": "1 s", "per_token": "200 ms"},
+    {"response": "20 s"},
+    {"deadline": "24 h"},
+    {"per_token": "1 ms"},
+)
+CACHES = (NO_CACHE, CacheSetting("host", 3), CacheSetting("gpu", 1))
+
+
+@pytest.fixture(scope="module")
+def mixture(traffic_of, fleets):
+    """A row for each replica, set of limits and cache setting."""
+    reuse = {"share": "60%", "interval": "1 min"}
+    traffic = [traffic_of(2000 + 500 * at, 200, latency=each, reuse=reuse) for at, each in enumerate(LIMITS)]
+    replicas, traffic, caches = zip(*product(fleets.values(), traffic, CACHES), strict=True)
+    return Replicas.stack(replicas), np.array([[LINK_GB_PER_S, 1]] * len(caches)), traffic, caches
+
+
+def enumerated_rate(fleet, calls, row, replicas):
+    rows = np.full(len(GRID), row)
+    fleet, calls = fleet.take(rows), calls.take(rows)
+    arrivals = most_arrivals_per_step(fleet, calls.work) * GRID
+    state = pressure_at(fleet, calls.work, arrivals, np.asarray(float(replicas)))
+    return state.calls_per_s[within_limits(calls.caller, state, SLOWDOWN)].max(initial=0) / SLOWDOWN
+
+
+def test_each_rate_is_the_highest_of_the_whole_grid(mixture):
+    fleet, calls = mixture[0], mixed_calls_on(*mixture)
+    rates = rates_per_replica(fleet, calls.work, calls.caller, SLOWDOWN)
+    expected = [
+        [enumerated_rate(fleet, calls, row, size) for size in POOL_SIZES] for row in range(len(rates))
+    ]
+    assert 0 < np.count_nonzero(rates[:, 0]) < len(rates)
+    assert rates == pytest.approx(np.maximum.accumulate(expected, axis=1), rel=1e-9)
+
+
+def test_a_row_has_the_same_rates_alone_and_among_others(mixture, monkeypatch):
+    monkeypatch.setattr(arrays, "CHUNK_ROWS", 16)
+    fleet, links, traffic, caches = mixture
+    calls = mixed_calls_on(*mixture)
+    together = rates_per_replica(fleet, calls.work, calls.caller, SLOWDOWN)
+    for row in range(0, len(links), 2):
+        replica = fleet.take(np.array([row]))
+        own = calls_on(replica, links[[row]], traffic[row], caches[row])
+        alone = rates_per_replica(replica, own.work, own.caller, SLOWDOWN)
+        assert alone[0] == pytest.approx(together[row], rel=1e-12)
+
+
+def test_larger_pools_gain_nothing_where_one_replica_is_enough(mixture):
+    fleet, calls = mixture[0], mixed_calls_on(*mixture)
+    rates = rates_per_replica(fleet, calls.work, calls.caller, SLOWDOWN, enough=0)
+    assert (rates == rates[:, :1]).all()
