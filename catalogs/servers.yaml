@@ -325,7 +325,7 @@ servers:
     estimated: [rack_units, max_w, typical_w, idle_w, memory_gb, max_memory_gb]
 
   8x-b200:
-    name: 8 x B200 (HGX) server
+    name: 8 x B200 HGX server
     examples: [Supermicro SYS-A22GA-NBRT-G1, Lenovo ThinkSystem SR680a V3, Dell PowerEdge XE9780, NVIDIA DGX B200]
     gpu: b200
     gpu_count: 8
@@ -354,7 +354,7 @@ servers:
       Power is the rating of the DGX B200, which sold at about $515,000. The lowest listing had no stock.
 
   8x-b300:
-    name: 8 x B300 (HGX) server
+    name: 8 x B300 HGX server
     examples: [Supermicro AS-8126GS-NB3RT, Supermicro SYS-822GS-NB3RT, Lenovo ThinkSystem SR680a V4, Dell PowerEdge XE9780, NVIDIA DGX B300]
     gpu: b300
     gpu_count: 8
@@ -385,7 +385,7 @@ servers:
       near $545,000.
 
   8x-b300-liquid:
-    name: 8 x B300 (HGX) server, liquid-cooled
+    name: 8 x B300 HGX server, liquid-cooled
     examples: [HPE ProLiant Compute XD685]
     gpu: b300
     gpu_count: 8

@@ -29,7 +29,7 @@ def test_the_tutorial_runs_in_order(cli, tmp_path, monkeypatch):
     results = [cli(*command[1:]) for command in commands]
     assert [result.exit_code for result in results] == [0] * len(commands)
     assert "Buy nothing" in results[2].stdout
-    assert "Buy 1 x" in results[3].stdout
+    assert "Buy 1 server" in results[3].stdout
 
 
 def test_the_python_example_runs(monkeypatch, capsys):

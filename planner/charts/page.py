@@ -7,7 +7,7 @@ import jinja2
 from markupsafe import Markup
 
 from planner.charts.svg import element
-from planner.text import printable
+from planner.text import counted, printable, some_of
 
 STYLESHEET = resources.files(__package__).joinpath("style.css").read_text(encoding="utf-8")
 MOST_ROWS = 250
@@ -72,7 +72,7 @@ def with_note(text: str, note: str) -> str:
 
 def templates(package: str) -> jinja2.Environment:
     """The `templates` folder of a package. Every value is escaped, and a missing one is an error."""
-    return jinja2.Environment(
+    environment = jinja2.Environment(
         loader=jinja2.ChoiceLoader([jinja2.PackageLoader(each) for each in (package, "planner.charts")]),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
@@ -80,3 +80,5 @@ def templates(package: str) -> jinja2.Environment:
         lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
+    environment.globals.update(counted=counted, some_of=some_of)
+    return environment

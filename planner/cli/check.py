@@ -24,7 +24,7 @@ def command(case_file: Path, plan_file: Path, settings: tuple[str, ...], as_json
     from planner.schema.loader import load_case
 
     case = load_case(case_file, settings)
-    plan = read_plan(plan_file / "plan.json" if plan_file.is_dir() else plan_file)
+    plan = read_plan(plan_file)
     if plan.case_digest != case.digest:
         warn(
             "The plan was made for a case that differs from this one, so its bound and baselines may not apply."

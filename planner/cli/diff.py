@@ -19,7 +19,7 @@ def command(before: Path, after: Path, as_json: bool) -> None:
     from planner.plan.document import read_plan
     from planner.studies.diff import diff, render
 
-    result = diff(*(read_plan(each / "plan.json" if each.is_dir() else each) for each in (before, after)))
+    result = diff(read_plan(before), read_plan(after))
     if as_json:
         echo_json(result.model_dump(mode="json"))
     else:

@@ -8,6 +8,7 @@ import click
 from planner.cli import INTERRUPTED
 from planner.cli.options import echo_json, json_option, set_option, warn
 from planner.cli.progress import ProgressLine
+from planner.cli.study import diagnosis_as_data
 from planner.errors import CheckError
 
 
@@ -39,14 +40,15 @@ def command(
     from planner.verify.audit import audit
 
     if plan_file is None:
-        from planner.solving.solve import Settings, solve_case
+        from planner.solving.solve import Settings
+        from planner.studies.planning import plan_case
 
-        with ProgressLine() as progress:
-            plan = solve_case(case, Settings(), progress)
+        with diagnosis_as_data(as_json), ProgressLine() as progress:
+            plan = plan_case(case, Settings(), progress, jobs=None).plan
         if plan.stopped_by == "interrupt":
             sys.exit(INTERRUPTED)
     else:
-        plan = read_plan(plan_file / "plan.json" if plan_file.is_dir() else plan_file)
+        plan = read_plan(plan_file)
         if plan.case_digest != case.digest:
             warn(
                 "The plan was made for a case that differs from this one, whose traffic and limits are used."

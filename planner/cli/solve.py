@@ -45,7 +45,7 @@ def command(
 
     from planner.report.terminal import render
     from planner.solving.solve import Settings
-    from planner.studies.hedge import render as render_hedge
+    from planner.studies.hedge_report import render as render_hedge
     from planner.studies.planning import plan_case
 
     with diagnosis_as_data(as_json), ProgressLine() as progress:

@@ -77,7 +77,7 @@ def running(as_json: bool, time_limit: float, gap: float | None, **where: Any) -
 @contextmanager
 def diagnosis_as_data(as_json: bool) -> Iterator[None]:
     """An impossible case still exits with its message."""
-    from planner.studies.remedies import DiagnosedError
+    from planner.studies.diagnosis import DiagnosedError
 
     try:
         yield

@@ -10,6 +10,7 @@ from planner.factory.equipment import Equipment
 from planner.factory.racks import Limits, Mounted, Rack, lay_out
 from planner.schema.case import Case
 from planner.schema.catalog import Catalog
+from planner.text import counted
 
 
 @dataclass(frozen=True)
@@ -188,7 +189,8 @@ def _main_lots(case: Case, design: Design, site: str, year: int) -> list[Lot]:
             if bought.kind == "server":
                 unit = gear.server_equipment(catalog, bought.product)
                 each = catalog.servers[bought.product].gpu_count
-                rule = f"Replicas and spares take {gpus[bought.product, bought.year]} GPUs that year, {each} a server"
+                taken = counted(gpus[bought.product, bought.year], "GPU")
+                rule = f"Replicas and spares take {taken} that year, {each} a server"
             elif bought.kind == "memory-kit":
                 unit = gear.memory_kit(catalog)
                 rule = f"Context cached beyond the {bought.product} servers' own memory, spread evenly in whole kits"

@@ -14,6 +14,7 @@ from planner.factory.outside import outside_lines
 from planner.schema.case import Case
 from planner.schema.finance import Category, Finance
 from planner.schema.hardware import Part
+from planner.text import counted
 
 
 @dataclass(frozen=True)
@@ -195,6 +196,7 @@ def _staff(case: Case, design: Design, sites: list[SiteYear]) -> Iterator[Line]:
             unit=operator.unit,
             price=Price(operator.price, "wage_change", year - 1),
             finance=case.spec.finance,
-            rule=f"{base:g} to self-host + {per_cluster:g} x {clusters} clusters + {per_node:g} x {nodes} servers",
+            rule=f"{base:g} to self-host + {per_cluster:g} x {counted(clusters, 'cluster')}"
+            f" + {per_node:g} x {counted(nodes, 'server')}",
             priced_by=operator,
         )

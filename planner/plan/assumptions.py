@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from planner.demand.lengths import Lengths
+from planner.demand.stages import escalation_s
 from planner.demand.traffic import (
     NOMINAL_FIRST_TOKEN_S,
     NOMINAL_PER_TOKEN_S,
@@ -123,7 +124,7 @@ def _of_card_parts(checked: Audit, card: Workload) -> Iterator[str]:
         for key, value in part or ():
             if key not in part.model_fields_set and isinstance(value, int | float) and value:
                 yield f"{path}.{key} is {value:,.10g}{' s' * (key in ('time', 'retention', 'round_trip'))}."
-    if card.escalation and card.escalation.time is None and card.latency.response:
+    if card.escalation and card.escalation.time is None and escalation_s(card):
         yield "escalation.time is half of the response limit."
     if card.pipeline.model_fields_set:
         yield "a stage without a model keeps one CPU core busy for its time, outside the planned sites."

@@ -1,6 +1,5 @@
 """Derives every table of a plan from an audited design."""
 
-from collections import Counter
 from dataclasses import dataclass
 from typing import get_args
 
@@ -11,12 +10,13 @@ from planner.plan.bom import bom_rows
 from planner.plan.break_even import break_evens
 from planner.plan.cards import demand_rows
 from planner.plan.chargeback import charge_back
+from planner.plan.decision import decision
 from planner.plan.document import BandRow, PlanDocument, Proposal, StoppedBy
 from planner.plan.finance_rows import Baseline, Baselines, Cost
 from planner.plan.grade import blockers
+from planner.plan.products import ProductNames
 from planner.plan.reuse import reuse_rows
 from planner.plan.service import Service, figure
-from planner.plan.service_rows import PlacementRow
 from planner.plan.sites import rack_rows, site_rows
 from planner.plan.usage import Usage
 from planner.plan.warnings import warnings
@@ -45,6 +45,7 @@ def compose(checked: Audit, proof: Proof) -> PlanDocument:
     pools = tuple(service.pool(pool) for pool in checked.design.pools)
     usage, finance = Usage(checked, service, pools), checked.case.spec.finance
     (workloads, unit_costs), demand = charge_back(usage), tuple(demand_rows(usage))
+    names = ProductNames.of(checked.case.catalog, checked.design)
     in_the_way = blockers(checked, placements, workloads)
     utilisation = None if usage.utilisation is None else figure(usage.utilisation)
     # A plan with a fixed fleet is also one of the plans with a free choice.
@@ -66,7 +67,8 @@ def compose(checked: Audit, proof: Proof) -> PlanDocument:
         status="optimal" if proof.stopped_by == "gap" else "feasible",
         stopped_by=proof.stopped_by,
         name=checked.case.spec.name,
-        decision=_decision(checked, placements),
+        decision=decision(checked.case, checked.design, names),
+        product_names=names,
         currency=finance.currency,
         planner_version=__version__,
         case_digest=checked.case.digest,
@@ -100,7 +102,7 @@ def compose(checked: Audit, proof: Proof) -> PlanDocument:
             for band in checked.demand.bands
         ),
         assumptions=tuple(assumptions(checked)),
-        warnings=(*proof.warnings, *warnings(checked, placements)),
+        warnings=(*proof.warnings, *warnings(checked, placements, names)),
         design=checked.design,
     )
 
@@ -123,25 +125,3 @@ def _proposal(checked: Audit, demand: tuple[DemandRow, ...], optimum: float | No
         served_elsewhere=tuple(elsewhere),
         above_optimum=None if optimum is None else round(checked.ledger.objective - optimum, 2),
     )
-
-
-def _decision(checked: Audit, placements: list[PlacementRow]) -> str:
-    servers = [each for each in checked.design.purchases if each.kind == "server"]
-    sentences = ["Buy no servers." if checked.design.kept or checked.design.purchases else "Buy nothing."]
-    if servers:
-        first = min(each.year for each in servers)
-        now, later = Counter[str](), sum(each.quantity for each in servers if each.year > first)
-        for each in servers:
-            now[each.product] += each.quantity * (each.year == first)
-        order = " and ".join(f"{count} x {product}" for product, count in now.items() if count)
-        sentences = [
-            f"{'Lease' if checked.case.spec.finance.lease else 'Buy'} {order} in year {first}"
-            + (f", and {later} more server{'s' * (later > 1)} later." if later else ".")
-        ]
-    if checked.design.kept:
-        sentences.append("Keep using servers already owned.")
-    for verb, kinds in (("Rent", ("cloud-gpu",)), ("Call", ("cloud-api", "frontier"))):
-        if products := list(dict.fromkeys(row.product for row in placements if row.placement in kinds)):
-            more = f" and {len(products) - 3} more" if len(products) > 3 else ""
-            sentences.append(f"{verb} {', '.join(products[:3])}{more}.")
-    return " ".join(sentences)

@@ -1,6 +1,7 @@
 """The stored form of a plan, as in `plan.json`. Money is in `currency`, times in seconds, years from 1."""
 
 import json
+import os
 from pathlib import Path
 from typing import Literal
 
@@ -11,14 +12,11 @@ from planner.errors import InputError, Problem
 from planner.factory.design import Design
 from planner.plan.finance_rows import Baseline as Baseline
 from planner.plan.finance_rows import Baselines as Baselines
-from planner.plan.finance_rows import Blocker, BreakEven, FinanceTerms, UnitCosts, YearRow
-from planner.plan.finance_rows import BomRow as BomRow
-from planner.plan.finance_rows import Cost as Cost
+from planner.plan.finance_rows import Blocker, BomRow, BreakEven, Cost, FinanceTerms, UnitCosts, YearRow
+from planner.plan.products import ProductNames
 from planner.plan.service_rows import PlacementRow, PoolRow, ReuseRow
-from planner.plan.site_rows import RackRow
-from planner.plan.site_rows import SiteRow as SiteRow
-from planner.plan.workload_rows import DemandRow
-from planner.plan.workload_rows import WorkloadRow as WorkloadRow
+from planner.plan.site_rows import RackRow, SiteRow
+from planner.plan.workload_rows import DemandRow, WorkloadRow
 from planner.schema.base import Record
 
 FORMAT = 1
@@ -51,6 +49,7 @@ class PlanDocument(Record):
     stopped_by: StoppedBy
     name: str
     decision: str
+    product_names: ProductNames
     currency: str
     planner_version: str
     case_digest: str
@@ -84,6 +83,9 @@ class PlanDocument(Record):
 
 
 def read_plan(path: Path) -> PlanDocument:
+    """From a `plan.json`, or the folder that holds one."""
+    path = path / "plan.json" if os.path.isdir(path) else path  # noqa: PTH112 (it takes any name)
+
     def refusal(cause: str, line: int | None = None, key: str | None = None) -> Problem:
         return Problem(cause, str(path), line, key=key)
 

@@ -1,14 +1,39 @@
 """The plan that programs get."""
 
+from copy import deepcopy
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast, get_args
 
+from planner.factory.design import Design
 from planner.plan.document import PlanDocument, Proposal
 from planner.plan.finance_rows import Baselines, Cost, FinanceTerms, UnitCosts
-from planner.schema.base import Record
+from planner.plan.products import ProductNames
 
 if TYPE_CHECKING:
     import pandas as pd
+
+T = TypeVar("T")
+
+
+class _Named:
+    def __set_name__(self, _: type, name: str) -> None:
+        self.name = name
+
+
+class _Key(_Named, Generic[T]):
+    """A key of the stored plan. It gives a copy, so that no caller can change the plan."""
+
+    def __get__(self, plan: "Plan | None", _: type) -> T:
+        return cast(T, self if plan is None else deepcopy(getattr(plan._document, self.name)))
+
+
+class _Table(_Named):
+    def __get__(self, plan: "Plan | None", _: type) -> "pd.DataFrame":
+        import pandas as pd  # the command line never needs it
+
+        row_type = get_args(PlanDocument.model_fields[self.name].annotation)[0]
+        rows = [row.model_dump() for row in getattr(plan._document, self.name)] if plan else []
+        return pd.DataFrame(rows, columns=list(row_type.model_fields))
 
 
 @dataclass(frozen=True, repr=False)
@@ -17,108 +42,44 @@ class Plan:
 
     _document: PlanDocument
 
+    format = _Key[int]()
+    status = _Key[str]()
+    stopped_by = _Key[str]()
+    name = _Key[str]()
+    decision = _Key[str]()
+    product_names = _Key[ProductNames]()
+    currency = _Key[str]()
+    planner_version = _Key[str]()
+    case_digest = _Key[str]()
+    catalog_date = _Key[str]()
+    grade = _Key[str]()
+    cost = _Key[Cost]()
+    finance = _Key[FinanceTerms]()
+    unit_costs = _Key[UnitCosts]()
+    utilisation = _Key[float | None]()
+    baselines = _Key[Baselines]()
+    proposal = _Key[Proposal | None]()
+    optimum_objective = _Key[float | None]()
+    assumptions = _Key[tuple[str, ...]]()
+    warnings = _Key[tuple[str, ...]]()
+    design = _Key[Design]()
+
+    blockers = _Table()
+    years = _Table()
+    break_evens = _Table()
+    demand = _Table()
+    placements = _Table()
+    pools = _Table()
+    reuse = _Table()
+    sites = _Table()
+    racks = _Table()
+    bom = _Table()
+    workloads = _Table()
+    bands = _Table()
+
     def __repr__(self) -> str:
         return f"<Plan {self.status}, objective {self.cost.objective:,.2f}: {self.decision}>"
-
-    @property
-    def status(self) -> str:
-        return self._document.status
-
-    @property
-    def decision(self) -> str:
-        return self._document.decision
-
-    @property
-    def cost(self) -> Cost:
-        return self._document.cost.model_copy(deep=True)
-
-    @property
-    def baselines(self) -> Baselines:
-        return self._document.baselines
-
-    @property
-    def currency(self) -> str:
-        return self._document.currency
-
-    @property
-    def grade(self) -> str:
-        return self._document.grade
-
-    @property
-    def finance(self) -> FinanceTerms:
-        return self._document.finance.model_copy(deep=True)
-
-    @property
-    def unit_costs(self) -> UnitCosts:
-        return self._document.unit_costs
-
-    @property
-    def utilisation(self) -> float | None:
-        return self._document.utilisation
-
-    @property
-    def proposal(self) -> Proposal | None:
-        return self._document.proposal
-
-    @property
-    def assumptions(self) -> tuple[str, ...]:
-        return self._document.assumptions
-
-    @property
-    def warnings(self) -> tuple[str, ...]:
-        return self._document.warnings
-
-    @property
-    def placements(self) -> "pd.DataFrame":
-        return self._table("placements")
-
-    @property
-    def pools(self) -> "pd.DataFrame":
-        return self._table("pools")
-
-    @property
-    def sites(self) -> "pd.DataFrame":
-        return self._table("sites")
-
-    @property
-    def bom(self) -> "pd.DataFrame":
-        return self._table("bom")
-
-    @property
-    def workloads(self) -> "pd.DataFrame":
-        return self._table("workloads")
-
-    @property
-    def demand(self) -> "pd.DataFrame":
-        return self._table("demand")
-
-    @property
-    def reuse(self) -> "pd.DataFrame":
-        return self._table("reuse")
-
-    @property
-    def racks(self) -> "pd.DataFrame":
-        return self._table("racks")
-
-    @property
-    def years(self) -> "pd.DataFrame":
-        return self._table("years")
-
-    @property
-    def break_evens(self) -> "pd.DataFrame":
-        return self._table("break_evens")
-
-    @property
-    def blockers(self) -> "pd.DataFrame":
-        return self._table("blockers")
 
     def to_dict(self) -> dict[str, Any]:
         """The content of `plan.json`."""
         return self._document.model_dump(mode="json")
-
-    def _table(self, key: str) -> "pd.DataFrame":
-        import pandas as pd  # the command line never needs it
-
-        row_type: type[Record] = PlanDocument.__annotations__[key].__args__[0]
-        rows = [row.model_dump() for row in getattr(self._document, key)]
-        return pd.DataFrame(rows, columns=list(row_type.model_fields))

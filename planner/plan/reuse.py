@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from planner.arrays import Floats
+from planner.demand.hours import HOURS_PER_YEAR
 from planner.factory.design import Assignment
 from planner.plan.service import Service, figure
 from planner.plan.service_rows import ReuseRow
@@ -77,13 +78,16 @@ def _gpus_saved(checked: Audit, sent: Assignment, known: dict[object, Floats]) -
 
 def _cost_per_gpu_year(checked: Audit) -> dict[tuple[str | None, str], float]:
     """All cash of a site, less what is left at the end, or of a rental, over the GPU-years that it gives."""
-    catalog, finance, years = checked.case.catalog, checked.case.spec.finance, checked.case.spec.years
+    catalog = checked.case.catalog
     cost, gpu_years = (defaultdict[tuple[str | None, str | None], float](float) for _ in range(2))
     for line in checked.ledger.lines:
-        used = min(years - line.year + 1, finance.hardware_life_years) / finance.hardware_life_years
-        cost[line.site, None if line.site else line.venue] += line.total * (used if line.capital else 1)
+        cost[line.site, None if line.site else line.venue] += (
+            line.total - line.asset_value * line.residual_share
+        )
         if line.category == "cloud-gpu":
-            gpu_years[None, line.venue] += line.quantity * catalog.cloud_gpus[line.product].gpu_count / 8760
+            gpu_years[None, line.venue] += (
+                line.quantity * catalog.cloud_gpus[line.product].gpu_count / HOURS_PER_YEAR
+            )
     for at in checked.ledger.sites:
         servers = (lot for lot in at.lots if lot.kind == "server")
         gpu_years[at.site, None] += sum(

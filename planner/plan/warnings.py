@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from planner.plan.products import ProductNames
 from planner.plan.service_rows import PlacementRow
 from planner.schema.catalog_loader import catalog_date
 from planner.verify.audit import Audit
@@ -10,8 +11,8 @@ from planner.verify.audit import Audit
 _BRIEF_CACHE_S = 300
 
 
-def warnings(checked: Audit, placements: Sequence[PlacementRow]) -> list[str]:
-    found = [*checked.case.warnings, *_of_prices(checked), *_of_placements(checked, placements)]
+def warnings(checked: Audit, placements: Sequence[PlacementRow], names: ProductNames) -> list[str]:
+    found = [*checked.case.warnings, *_of_prices(checked), *_of_placements(checked, placements, names)]
     return list(dict.fromkeys(found))
 
 
@@ -34,7 +35,7 @@ def _of_prices(checked: Audit) -> Iterator[str]:
         yield "On-demand GPUs are taken to be there whenever they are started. Providers do not promise that."
 
 
-def _of_placements(checked: Audit, placements: Sequence[PlacementRow]) -> Iterator[str]:
+def _of_placements(checked: Audit, placements: Sequence[PlacementRow], names: ProductNames) -> Iterator[str]:
     catalog = checked.case.catalog
     extrapolated: dict[str, None] = {}
     unverified: dict[str, None] = {}
@@ -43,11 +44,11 @@ def _of_placements(checked: Audit, placements: Sequence[PlacementRow]) -> Iterat
         if row.basis == "extrapolated":
             extrapolated[row.workload] = None
         if row.basis == "unverified" and traffic.card.latency.model_fields_set - {"deadline"}:
-            unverified[f"{row.workload} on {row.product}"] = None
+            unverified[f"{row.workload} on {names.where(row)}"] = None
         if (card := catalog.models.get(row.model)) and row.gpu and not card.commercial_use:
             yield f"{row.model} has a non-commercial licence ({card.licence})."
         if row.gpu is None and traffic.card.availability:
-            yield f"The availability of {row.product} is not checked: ask its provider."
+            yield f"The availability of {names.where(row)} is not checked: ask its provider."
         if traffic.card.media.images or traffic.card.media.video:
             yield f"Check that {row.model} reads the images or video of {row.workload}."
         if row.cache and row.cache.tier == "shared":

@@ -15,6 +15,7 @@ from planner.schema.faults import MAX_PROBLEMS, shown
 from planner.schema.finance import Finance
 from planner.schema.quote import Quote, QuoteKey
 from planner.tables import Table, column_key
+from planner.text import some_of
 
 _PRICES = ("net price", "price", "list price")
 _NAMING = ("item", "part number", "description")
@@ -117,10 +118,7 @@ class PriceLists:
             else:
                 skipped.append(shown(names[1] or names[2] or names[0]))
         if skipped:
-            more = f" and {len(skipped) - 3:,} more" if len(skipped) > 3 else ""
-            self.warnings.append(
-                f"{file_name}: not used, for want of a catalog item: {', '.join(skipped[:3])}{more}."
-            )
+            self.warnings.append(f"{file_name}: not used, for want of a catalog item: {some_of(skipped)}.")
 
     def _prices(self, columns: Columns, rows: Collection[int]) -> dict[int, tuple[float, str]]:
         """In the plan's currency, each with how it was worked out."""

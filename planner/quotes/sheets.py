@@ -84,11 +84,7 @@ def _text(cell: Any) -> str:
     digits = f"{value * (100 if percent else 1):.15g}"
     # A fourth decimal keeps 1.234 from being taken for a thousand.
     digits += "0" * bool(re.search(r"\.\d{3}$", digits))
+    if "%" in shown_as:
+        return f"{digits}%"
     currency = _CURRENCY_FORMAT.search(shown_as)
-    return (
-        f"{digits}%"
-        if "%" in shown_as
-        else f"{digits} {currency[currency.lastindex or 0]}"
-        if currency
-        else digits
-    )
+    return f"{digits} {currency[currency.lastindex or 0]}" if currency else digits

@@ -17,8 +17,8 @@ MOST_ROWS = 36
 _PLACEMENT_COLOURS = dict(zip(labels.PLACEMENTS, svg.COLOURS, strict=False))
 
 
-def short_money(plan: PlanDocument) -> svg.Format:
-    return lambda amount: ("$" if plan.currency == "USD" else "") + svg.compact(amount)
+def short_money(currency: str) -> svg.Format:
+    return lambda amount: ("$" if currency == "USD" else "") + svg.compact(amount)
 
 
 def cumulative_cost(plan: PlanDocument) -> Markup:
@@ -28,7 +28,7 @@ def cumulative_cost(plan: PlanDocument) -> Markup:
         for key, baseline in labels.baselines(plan).items()
         if baseline.by_year != plan.cost.by_year
     ]
-    return line_chart("Cumulative cash", labels.year_names(plan), series, short_money(plan))
+    return line_chart("Cumulative cash", labels.year_names(plan), series, short_money(plan.currency))
 
 
 def cost_by_category(plan: PlanDocument) -> Markup:
@@ -41,7 +41,7 @@ def cost_by_category(plan: PlanDocument) -> Markup:
         )
         for cash, name in spent
     ]
-    return horizontal_bars("Cash by category", bars, short_money(plan)) if bars else NOTHING
+    return horizontal_bars("Cash by category", bars, short_money(plan.currency)) if bars else NOTHING
 
 
 def demand_and_capacity(plan: PlanDocument) -> Markup:
@@ -84,7 +84,7 @@ def placement(plan: PlanDocument) -> Markup:
     ):
         x = left + step * (row.year - 1) + (step - 4) * filled[row.workload, row.year]
         filled[row.workload, row.year] += row.share
-        tip = f"{row.workload}, year {row.year}: {row.share:.0%} on {row.product}"
+        tip = f"{row.workload}, year {row.year}: {row.share:.0%} on {plan.product_names.where(row)}"
         parts.append(
             svg.box(x, rows[row.workload], (step - 4) * row.share, 16, _PLACEMENT_COLOURS[row.placement], tip)
         )

@@ -10,10 +10,12 @@ from planner.plan.document import PlanDocument
 from planner.plan.finance_rows import BomRow, BreakEven
 from planner.report import labels
 from planner.report.figures import money, year_spans
+from planner.text import counted, plural, some_of
 
 # So few that the first page stays one page.
 _MOST_ORDERS, _MOST_ITEMS, _MOST_CONTRACTS, _MOST_RISKS = 5, 3, 4, 8
 _NAMED_CATEGORIES = ("servers", "memory", "cache")
+_AT_NO_VOLUME = {"always": "at any demand", "never": "never", "same": "at no demand: they cost the same"}
 _NOTABLE_GAP, _NOTABLE_GROWTH = 0.02, 1.25
 
 
@@ -56,7 +58,7 @@ def _lower(name: str) -> str:
 
 def _when(lines: list[BomRow]) -> str:
     years = {line.year for line in lines}
-    return f"Year{'s' * (len(years) > 1)}\N{NO-BREAK SPACE}{year_spans(years)}"
+    return f"{plural('Year', len(years))}\N{NO-BREAK SPACE}{year_spans(years)}"
 
 
 def _order(plan: PlanDocument, lines: list[BomRow]) -> str:
@@ -66,7 +68,7 @@ def _order(plan: PlanDocument, lines: list[BomRow]) -> str:
             counts[line.item, line.unit, line.site] += line.quantity
     several_sites = len({site.site for site in plan.sites}) > 1
     named = [
-        f"{item} ({labels.counted(round(count), 'unit') if unit == 'each' else f'{count:,.0f} {unit}'})"
+        f"{counted(round(count), 'unit') if unit == 'each' else f'{count:,.0f} {unit}'} of {item}"
         + f" at {site}" * several_sites
         for (item, unit, site), count in counts.items()
     ]
@@ -84,10 +86,14 @@ def _contract(plan: PlanDocument, lines: list[BomRow]) -> str:
     product = lines[0].product
     users = list(dict.fromkeys(r.workload for r in plan.placements if (r.product, r.site) == (product, None)))
     if lines[0].kind == "api":
-        return with_note(f"Call {product}", f"Paid by the token, for {labels.some_of(users)}.")
+        return with_note(
+            f"Call {plan.product_names.apis[product]}", f"Paid by the token, for {some_of(users)}."
+        )
     terms = sorted({each.term_years for each in plan.design.rentals if each.offer == product})
     words = " and ".join(f"on {years}-year terms" if years else "on demand" for years in terms)
-    return with_note(f"Rent {product} {words}", f"For {labels.some_of(users)}." if users else "")
+    return with_note(
+        f"Rent {plan.product_names.cloud_gpus[product]}, {words}", f"For {some_of(users)}." if users else ""
+    )
 
 
 def alternatives(plan: PlanDocument) -> Markup:
@@ -96,7 +102,7 @@ def alternatives(plan: PlanDocument) -> Markup:
     for key, name in labels.BASELINES.items():
         other, even = labels.baselines(plan).get(key), evens.get(key)
         if other is None:
-            sought = any(key in warning for warning in plan.warnings)
+            sought = any(f"{key.replace('_', '-')} baseline" in warning for warning in plan.warnings)
             why = "No such plan was found" if sought else "No workload can go there"
             rows.append([with_note(name, why), "-", "", "", ""])
             continue
@@ -120,22 +126,16 @@ def alternatives(plan: PlanDocument) -> Markup:
 def _payback(even: BreakEven) -> str:
     if even.months is None:
         return "never"
-    return (
-        f"after {even.months:.0f} months"
-        if even.months >= 1.5
-        else "after a month"
-        if even.months
-        else "from the start"
-    )
+    if even.months >= 1.5:
+        return f"after {even.months:.0f} months"
+    return "after a month" if even.months else "from the start"
 
 
 def _volume(even: BreakEven) -> str:
     if even.volume is None:
-        return {"always": "at any demand", "never": "never", "same": "at no demand: they cost the same"}[
-            even.cheaper
-        ]
+        return _AT_NO_VOLUME[even.cheaper]
     use = f"Owned GPUs {even.utilisation:.0%} used" if even.utilisation else ""
-    return with_note(f"{even.cheaper} {even.volume:.0%} of planned demand", use)
+    return with_note(f"{even.cheaper} {labels.of_demand(even.volume)} planned demand", use)
 
 
 def risks(plan: PlanDocument) -> list[str]:
@@ -150,14 +150,7 @@ def risks(plan: PlanDocument) -> list[str]:
 def _own_risks(plan: PlanDocument) -> Iterator[str]:
     cost = plan.cost
     if plan.blockers:
-        tests = sum(each.kind == "benchmark" for each in plan.blockers)
-        needs = {
-            "benchmark": tests,
-            "quote": sum(each.kind in ("price", "expired quote") for each in plan.blockers),
-        }
-        needs["weight check"] = len(plan.blockers) - sum(needs.values())
-        listed = " and ".join(labels.counted(count, noun) for noun, count in needs.items() if count)
-        yield f'This is not ready to order. It needs {listed}, which "Before ordering" lists.'
+        yield f'This is not ready to order. It needs {labels.needs(plan)}, which "Before ordering" lists.'
     if cost.gap >= _NOTABLE_GAP:
         saving = money(cost.objective - cost.lower_bound, plan.currency)
         yield f"A cheaper plan may exist. It could save at most {saving} ({cost.gap:.1%}) at present value."
@@ -171,4 +164,4 @@ def _own_risks(plan: PlanDocument) -> Iterator[str]:
         growth = tokens[last] / tokens[first]
         yield f"Demand in year {last} is taken to be {growth:.1f} times that of year {first}.{advice}"
     if unpriced := list(dict.fromkeys(_lower(line.item) for line in plan.bom if line.kind == "unpriced")):
-        yield f"Not priced, and in no total: {labels.some_of(unpriced)}."
+        yield f"Not priced, and in no total: {some_of(unpriced)}."

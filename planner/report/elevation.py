@@ -10,6 +10,7 @@ from planner.plan.document import PlanDocument
 from planner.plan.site_rows import RackRow
 from planner.report import labels
 from planner.report.figures import year_spans
+from planner.text import counted, plural
 
 _ACROSS, _MOST_DRAWN, _MOST_SITES = 4, 8, 8
 _HEIGHT, _WIDTH, _CAPTION = 264, 140, 78
@@ -46,7 +47,7 @@ def _drawing(title: str, racks: Sequence[RackRow]) -> Markup:
         parts += _rack(same, column * svg.WIDTH / _ACROSS + 22, top + row * (_HEIGHT + _CAPTION), fills)
     height = top + -(-len(groups) // _ACROSS) * (_HEIGHT + _CAPTION)
     if undrawn := len(racks) - sum(map(len, groups)):
-        parts.append(svg.text(22, height + 4, f"plan.json lists {labels.counted(undrawn, 'more rack')}."))
+        parts.append(svg.text(22, height + 4, f"plan.json lists {counted(undrawn, 'more rack')}."))
     summary = " ".join(
         f"Rack {year_spans(rack.rack for rack in same)}: {', '.join(f'{i.count} x {i.item}' for i in same[0].items)}."
         for same in groups
@@ -74,7 +75,7 @@ def _rack(same: Sequence[RackRow], x: float, y: float, fills: dict[str, str]) ->
     about = "about " * rack.weight_estimated
     for line, (words, over) in enumerate(
         (
-            (f"Rack{'s' * (len(same) > 1)} {year_spans(each.rack for each in same)}", False),
+            (f"{plural('Rack', len(same))} {year_spans(each.rack for each in same)}", False),
             (f"{rack.rack_units} of {rack.rack_units_limit} units", False),
             (
                 f"{rack.max_kw:,.1f} of {labels.quantity(rack.kw_limit)} kW",

@@ -11,13 +11,9 @@ def money(amount: float, currency: str = "USD") -> str:
 def duration(seconds: float | None) -> str:
     if seconds is None:
         return "-"
-    return (
-        f"{seconds * 1000:.3g} ms"
-        if seconds < 0.9995
-        else f"{seconds:.3g} s"
-        if seconds < 999
-        else f"{seconds:,.0f} s"
-    )
+    if seconds < 0.9995:
+        return f"{seconds * 1000:.3g} ms"
+    return f"{seconds:.3g} s" if seconds < 999 else f"{seconds:,.0f} s"
 
 
 def year_spans(years: Iterable[int]) -> str:

@@ -11,19 +11,20 @@ from planner.report.figures import money
 
 
 def report_html(plan: PlanDocument) -> str:
-    body = (
-        templates("planner.report")
-        .get_template("report.html")
-        .render(
-            plan=plan,
-            money=partial(money, currency=plan.currency),
-            unit_money=partial(money_tables.unit_money, plan=plan),
-            labels=labels,
-            charts=charts,
-            decision=decision,
-            elevation=elevation,
-            accounts=money_tables,
-            service=service_tables,
-        )
-    )
+    body = templates("planner.report").get_template("report.html").render(parts_of(plan))
     return page(labels.title(plan), Markup(body))
+
+
+def parts_of(plan: PlanDocument) -> dict[str, object]:
+    """What a template needs to show a plan."""
+    return {
+        "plan": plan,
+        "money": partial(money, currency=plan.currency),
+        "unit_money": partial(money_tables.unit_money, plan=plan),
+        "labels": labels,
+        "charts": charts,
+        "decision": decision,
+        "elevation": elevation,
+        "accounts": money_tables,
+        "service": service_tables,
+    }

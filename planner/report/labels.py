@@ -1,11 +1,12 @@
 """What the report, the workbook and the request for quotation call things."""
 
-from collections.abc import Sequence
+from collections import Counter
 
 from planner.plan.document import PlanDocument
-from planner.plan.finance_rows import Baseline
+from planner.plan.finance_rows import Baseline, Blocker
 from planner.plan.service_rows import Times
 from planner.report.figures import duration, money
+from planner.text import counted, some_of
 
 CATEGORIES = {
     "servers": "GPU servers",
@@ -54,6 +55,7 @@ UNIT_COSTS = {
     "per_million_computed_tokens": "A million computed",
     "per_million_output_tokens": "A million output",
 }
+NEEDED = {"benchmark": "benchmark", "price": "quote", "expired quote": "quote", "weight": "weight check"}
 
 
 def title(plan: PlanDocument) -> str:
@@ -71,10 +73,6 @@ def year_names(plan: PlanDocument) -> list[str]:
 def baselines(plan: PlanDocument) -> dict[str, Baseline]:
     """By key, without those to which no workload can move."""
     return {key: found for key in BASELINES if (found := getattr(plan.baselines, key))}
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def quantity(amount: float) -> str:
@@ -97,10 +95,6 @@ def size(amount_bytes: float) -> str:
     return f"{quantity(amount_bytes / (per or 1e9))} {unit}"
 
 
-def some_of(names: Sequence[str], most: int = 3) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
-
-
 def left_behind(baseline: Baseline) -> str:
     left = baseline.left
     return (
@@ -121,3 +115,30 @@ def provenance(plan: PlanDocument) -> dict[str, str]:
         "Planner version": plan.planner_version,
         "Gap": f"{cost.gap:.1%} ({gap}): no plan for this case costs less than {bound} at present value.",
     }
+
+
+def blocker_subject(plan: PlanDocument, blocker: Blocker) -> str:
+    """A blocker names a price by its catalog id and field."""
+    product, _, rate = blocker.subject.rpartition(":")
+    if blocker.kind == "benchmark":
+        return blocker.subject
+    if rate.endswith(("_per_mtok", "_per_hour")):
+        names = plan.product_names.apis if rate.endswith("_per_mtok") else plan.product_names.cloud_gpus
+        return f"{names.get(product, product)}, {rate.rpartition('_per_')[0].replace('_', ' ')} price"
+    items = (
+        line.item
+        for line in plan.bom
+        if line.kind in ("purchase", "running") and line.product == blocker.subject
+    )
+    return next(items, blocker.subject)
+
+
+def of_demand(share: float) -> str:
+    """To come before "planned demand"."""
+    return f"{share:.0%} of" if share < 2 else f"{float(f'{share:.2g}'):,.10g} times"
+
+
+def needs(plan: PlanDocument) -> str:
+    """The blockers by kind, such as `1 benchmark and 9 quotes`."""
+    counts = Counter(NEEDED[each.kind] for each in plan.blockers)
+    return some_of([counted(counts[noun], noun) for noun in dict.fromkeys(NEEDED.values()) if counts[noun]])

@@ -7,6 +7,7 @@ from planner.plan.document import PlanDocument
 from planner.plan.finance_rows import BomRow, UnitCosts
 from planner.report import labels
 from planner.report.figures import money
+from planner.text import counted
 
 
 def whole_money(amount: float, plan: PlanDocument) -> str:
@@ -72,16 +73,10 @@ def unit_costs(plan: PlanDocument) -> Markup:
 
 
 def blockers(plan: PlanDocument) -> Markup:
-    items = {line.product: line.item for line in plan.bom if line.kind in ("purchase", "running")}
-    rows = []
-    for each in plan.blockers:
-        subject = each.subject
-        if each.kind != "benchmark":
-            product, _, rate = subject.rpartition(":")
-            if rate.endswith(("_per_mtok", "_per_hour")):
-                subject = f"{product}, {rate.rpartition('_per_')[0].replace('_', ' ')} price"
-            subject = items.get(subject, subject)
-        rows.append([subject, each.action, whole_money(each.amount, plan)])
+    rows = [
+        [labels.blocker_subject(plan, each), each.action, whole_money(each.amount, plan)]
+        for each in plan.blockers
+    ]
     return table(["Subject", "What to do", "Cash at stake"], rows, {2})
 
 
@@ -121,7 +116,7 @@ def terms(plan: PlanDocument) -> Markup:
     rows = [
         *labels.provenance(plan).items(),
         *((labels.RATES[key], f"{rate * 100:g}% a year") for key, rate in rates.items()),
-        ("Life of hardware", labels.counted(finance.hardware_life_years, "year")),
+        ("Life of hardware", counted(finance.hardware_life_years, "year")),
         *((f"One {code}", f"{rate:g} {plan.currency}") for code, rate in finance.exchange_rates.items()),
     ]
     return table(["Term", "Value"], rows)

@@ -10,13 +10,18 @@ from planner.report.rfq import rfq_markdown
 from planner.report.workbook import workbook
 
 
-def write_package(plan: PlanDocument, folder: Path) -> list[Path]:
-    contents: dict[Path, str | bytes] = {
-        folder / "plan.json": plan.model_dump_json(indent=2) + "\n",
-        folder / "bom.csv": bom_csv(plan),
-        folder / "report.html": report_html(plan),
-        folder / "plan.xlsx": workbook(plan),
-        folder / "rfq.md": rfq_markdown(plan),
+def package(plan: PlanDocument) -> dict[str, str | bytes]:
+    """By file name."""
+    return {
+        "plan.json": plan.model_dump_json(indent=2) + "\n",
+        "bom.csv": bom_csv(plan),
+        "report.html": report_html(plan),
+        "plan.xlsx": workbook(plan),
+        "rfq.md": rfq_markdown(plan),
     }
+
+
+def write_package(plan: PlanDocument, folder: Path) -> list[Path]:
+    contents = {folder / name: content for name, content in package(plan).items()}
     write_atomically(contents)
     return list(contents)

@@ -10,6 +10,7 @@ from planner.report import labels
 from planner.report.figures import year_spans
 from planner.report.labels import quantity
 from planner.report.markdown import escaped, table
+from planner.text import counted
 
 _SCOPE = {
     "servers": "GPU servers, complete with memory and network adapters",
@@ -74,7 +75,7 @@ def rfq_markdown(plan: PlanDocument) -> str:
 def _scope(plan: PlanDocument) -> Iterator[str]:
     start = f", from {plan.finance.start_date}" if plan.finance.start_date else ""
     yield (
-        f"We ask for a quotation to serve the workloads below for {labels.counted(len(plan.years), 'year')}{start}. "
+        f"We ask for a quotation to serve the workloads below for {counted(len(plan.years), 'year')}{start}. "
         "Any make or design may be offered if it passes the acceptance test. You may quote for a part of the scope."
     )
     yield "## 1. Scope"

@@ -7,10 +7,12 @@ from markupsafe import Markup
 
 from planner.charts import table, with_note
 from planner.plan.document import PlanDocument
+from planner.plan.products import short_model
 from planner.plan.service_rows import PlacementRow, PoolRow, ReuseRow
 from planner.report import labels
 from planner.report.figures import duration, money, year_spans
 from planner.report.labels import quantity
+from planner.text import some_of
 
 
 def span_of(values: Iterable[float]) -> str:
@@ -27,12 +29,12 @@ def placements(plan: PlanDocument) -> Markup:
             workload,
             year_spans(row.year for row in alike),
             labels.PLACEMENTS[alike[0].placement],
-            alike[0].model.rpartition("/")[2],
-            f"{product}, {pool}" if pool else product.partition("/")[0],
+            short_model(alike[0].model),
+            with_note(plan.product_names.where(alike[0]), (pool or "").capitalize()),
             span_of(row.share for row in alike),
             ", ".join(dict.fromkeys(row.basis for row in alike)),
         ]
-        for (workload, product, pool), alike in same.items()
+        for (workload, _, pool), alike in same.items()
     ]
     return table(["Workload", "Years", "Placement", "Model", "Runs on", "Share", "Speed is"], rows, {5})
 
@@ -67,9 +69,11 @@ def pools(plan: PlanDocument) -> Markup:
     rows = []
     for name, yearly in names.items():
         first, users = yearly[0], list(dict.fromkeys(each for pool in yearly for each in pool.workloads))
-        setup = f"{first.product}, {first.layout}, {first.weights} weights, {first.kv} cache."
-        setup += f" For {labels.some_of(users)}."
-        rows.append([with_note(f"{name.capitalize()}: {first.model.rpartition('/')[2]}", setup)])
+        setup = (
+            f"{plan.product_names.where(first)}, {first.layout}, {first.weights} weights, {first.kv} cache."
+        )
+        setup += f" For {some_of(users)}."
+        rows.append([with_note(f"{name.capitalize()}: {short_model(first.model)}", setup)])
         for pool in yearly:
             working = pool.replicas - pool.spare_replicas
             each_carries = pool.capacity_calls_per_s / working if working else 0
@@ -115,10 +119,11 @@ def servers(plan: PlanDocument) -> Markup:
         )
         added = f"{' + '.join(map(str, counts))} = " if 1 < len(counts) <= 12 else ""
         bought = "-" if site is None else str(sum(each.quantity for each in orders))
-        where = "rented" if site is None else f"at {site}"
+        names = plan.product_names
+        what = names.cloud_gpus[product] if site is None else f"{names.servers[product]}, at {site}"
         rows.append(
             [
-                f"{product}, {where}",
+                what,
                 str(year),
                 f"{added}{sum(counts):,}",
                 str(filled[site, product, year]),

@@ -6,9 +6,11 @@ from math import ceil
 
 from planner.plan.document import PlanDocument
 from planner.plan.finance_rows import BomRow, BreakEven
+from planner.plan.products import short_model
 from planner.plan.service_rows import PlacementRow, Times
+from planner.report import labels
 from planner.report.figures import duration, money, year_spans
-from planner.text import printable
+from planner.text import counted, printable
 
 _MAIN_CATEGORIES = ("servers", "memory", "cache")
 _SUPPORTING = {
@@ -18,7 +20,6 @@ _SUPPORTING = {
 }
 _CASH = {"purchase": "Purchases", "lease": "Leases", "running": "Running", "rental": "Rentals", "api": "APIs"}
 _MOST_PLACEMENT_ROWS, _MOST_WORKLOAD_ROWS = 10, 20
-_NEEDED = {"benchmark": "a benchmark of", "weight": "the weight of"}
 _STOPPED = {
     "gap": "",
     "effort": " Give --gap to search further.",
@@ -59,19 +60,20 @@ def _headline(plan: PlanDocument) -> Iterator[str]:
     cost, years = plan.cost, len(plan.cost.by_year)
     yield _one_line(f"{plan.name}: {plan.decision}" if plan.name else plan.decision)
     present, cash = money(cost.objective, plan.currency), money(cost.cash_total, plan.currency)
-    yield f"Cost over {years} year{'s' * (years > 1)}: {present} at present value, {cash} in cash."
+    yield f"Cost over {counted(years, 'year')}: {present} at present value, {cash} in cash."
     saving = money(cost.objective - cost.lower_bound, plan.currency)
     bound = money(cost.lower_bound, plan.currency)
     yield f"No plan costs less than {bound}: a proven gap of {cost.gap:.1%} ({saving}).{_STOPPED[plan.stopped_by]}"
     if plan.finance.objective_if_bought is not None and plan.design.purchases:
         bought = money(plan.finance.objective_if_bought, plan.currency)
         yield f"The equipment is leased. With it bought outright, the present value is {bought}."
-    largest = [f"{_NEEDED.get(each.kind, 'a quote for')} {each.subject}" for each in plan.blockers[:2]]
-    more = f", and {len(plan.blockers) - 2} more (blockers in plan.json)" if len(plan.blockers) > 2 else ""
-    yield _one_line(
-        f"Grade: {plan.grade}."
-        + (f" To settle before ordering: {', '.join(largest)}{more}." if largest else "")
-    )
+    needs = f" Ordering needs {labels.needs(plan)} (blockers in plan.json)." if plan.blockers else ""
+    yield f"Grade: {plan.grade}.{needs}"
+    if plan.blockers:
+        largest = (
+            f"a {labels.NEEDED[b.kind]} for {labels.blocker_subject(plan, b)}" for b in plan.blockers[:2]
+        )
+        yield _one_line(f"Most depends on {'; then '.join(largest)}.")
 
 
 def _placements(plan: PlanDocument) -> Iterator[str]:
@@ -117,7 +119,7 @@ def _placement(rows: list[PlacementRow], layouts: dict[str, str]) -> list[str]:
         main.workload,
         year_spans(by_year),
         "+".join(dict.fromkeys(row.placement for row in (main, *rows))),
-        main.model.rpartition("/")[2],
+        short_model(main.model),
         where + (f" +{len(served) - 1}" if len(served) > 1 else ""),
         most if least == most else f"{least[:-1]}-{most}",
         *(duration(seconds or None) + mark for seconds in times),
@@ -148,7 +150,11 @@ def _purchases(plan: PlanDocument) -> Iterator[str]:
         rows = [row for row in plan.bom if row.category == "cloud-gpu" and row.product == offer]
         counts = (_most_instances(plan, offer, year) for year in years)
         table.append(
-            [f"Rented {offer}, instances at peak", *(f"{n}" if n else "" for n in counts), paid(rows)]
+            [
+                f"{plan.product_names.cloud_gpus[offer]}, rented at peak",
+                *(f"{n}" if n else "" for n in counts),
+                paid(rows),
+            ]
         )
     yield from columns(table) if len(table) > 1 else ["Bill of materials: nothing to buy or rent."]
 
@@ -190,7 +196,7 @@ def _baselines(plan: PlanDocument) -> Iterator[str]:
             extra, left = baseline.objective - plan.cost.objective, len(baseline.left)
             figures = (money(baseline.objective, plan.currency), money(extra, plan.currency))
             evens = _break_even(break_evens.get(name))
-            table.append([label, *figures, *evens, f"{left} workload{'s' * (left > 1)}" if left else ""])
+            table.append([label, *figures, *evens, counted(left, "workload") if left else ""])
     yield from columns(table)
 
 
@@ -198,7 +204,7 @@ def _break_even(row: BreakEven | None) -> tuple[str, str]:
     if row is None or (row.cheaper == "same" and row.months == 0):
         return "", ""
     when = "never" if row.months is None else f"month {ceil(row.months)}" if row.months else "at once"
-    return when, row.cheaper if row.volume is None else f"{row.cheaper} {row.volume:.0%} of demand"
+    return when, row.cheaper if row.volume is None else f"{row.cheaper} {labels.of_demand(row.volume)} demand"
 
 
 def _proposal(plan: PlanDocument) -> Iterator[str]:

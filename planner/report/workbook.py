@@ -13,6 +13,7 @@ from planner.plan.document import PlanDocument
 from planner.plan.finance_rows import BomRow
 from planner.report import labels
 from planner.report.sheet import Cell, Entry, Sheet
+from planner.text import counted
 
 _NOT_SOLVED_AGAIN = (
     "Changing an input reprices this plan. It does not re-solve it: quantities and placements stay as they are, "
@@ -200,7 +201,7 @@ def _cash(plan: PlanDocument, sheet: Sheet) -> dict[str, str]:
     single("objective", "Present value, less residual value", cost.objective, net, "total")
 
     sheet.add()
-    sheet.head(f"Accounts, over a life of {labels.counted(life, 'year')}", *[""] * (len(years) + 1))
+    sheet.head(f"Accounts, over a life of {counted(life, 'year')}", *[""] * (len(years) + 1))
     bought, asset, book_row = bom["Year"], bom["Asset value"], sheet.rows + 2
 
     def depreciation(column: str, year: int) -> str:
@@ -238,7 +239,7 @@ def _summary(plan: PlanDocument, sheet: Sheet, others: dict[str, str]) -> None:
     sheet.add(labels.title(plan), look="title")
     sheet.add(plan.decision, look="bold")
     sheet.add(
-        f"Grade: {plan.grade}. Amounts are in {plan.currency}, over {labels.counted(len(plan.years), 'year')}."
+        f"Grade: {plan.grade}. Amounts are in {plan.currency}, over {counted(len(plan.years), 'year')}."
     )
     sheet.add()
     sheet.head("This plan", "At the inputs", "As solved", numbers=range(1, 3))
@@ -289,7 +290,10 @@ def _notes(plan: PlanDocument, sheet: Sheet) -> None:
     sheet.head("Kind", "Statement")
     for kind, text in (
         *labels.provenance(plan).items(),
-        *(("Before ordering", f"{each.subject}: {each.action}") for each in plan.blockers),
+        *(
+            ("Before ordering", f"{labels.blocker_subject(plan, each)}: {each.action}")
+            for each in plan.blockers
+        ),
         *(("Warning", each) for each in plan.warnings),
         *(("Assumption", each) for each in plan.assumptions),
     ):

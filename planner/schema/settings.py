@@ -33,6 +33,14 @@ def apply_settings(root: Node, settings: Sequence[str]) -> tuple[Node, list[Inpu
     return root, errors
 
 
+def split_setting(setting: str) -> tuple[str, object]:
+    """The path and the value of a setting whose awkward names are in quotes."""
+    place, rest = Place(f"--set {shown(setting)}"), f".{setting}"
+    while rest.startswith("."):
+        _, rest = _next_step(rest[1:], (), place)
+    return setting.removesuffix(rest), _value(rest[1:], place).plain()
+
+
 def _set(node: Node, path: tuple[str, ...], rest: str, place: Place) -> Node:
     """A copy of the node, changed at what `rest` names. Other aliases of the node stay as they were."""
     if len(path) >= MAX_DEPTH:

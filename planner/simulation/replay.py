@@ -8,6 +8,7 @@ from planner.errors import CheckError
 from planner.factory.design import Assignment
 from planner.plan.service import Service, figure, limits_of
 from planner.plan.service_rows import Times
+from planner.report.labels import TIMES
 from planner.schema.base import Record
 from planner.simulation.measure import Outcome
 from planner.simulation.scenes import Scene, scenes
@@ -15,7 +16,6 @@ from planner.verify.audit import Audit
 from planner.verify.loads import Seat
 from planner.verify.placements import placement_faults
 
-TIME_WORDS = {"first_token": "first token", "per_token": "per token", "response": "response"}
 _TESTED = "It rests on your own test (measured), which a replay cannot judge."
 
 Played = tuple[Scene, Seat, Outcome]
@@ -97,7 +97,7 @@ def _result(service: Service, seats: Sequence[Seat], played: Sequence[Played]) -
 
 def _worst(times: Iterable[dict[str, float]]) -> Times:
     every = list(times)
-    worst = {name: max((each[name] for each in every if name in each), default=None) for name in TIME_WORDS}
+    worst = {name: max((each[name] for each in every if name in each), default=None) for name in TIMES}
     return Times.model_validate({name: seconds and figure(seconds) for name, seconds in worst.items()})
 
 
@@ -116,7 +116,7 @@ def _misses(service: Service, scene: Scene, seat: Seat, outcome: Outcome) -> lis
         return [f"{where} cannot hold its longest call."]
     if not outcome.keeps_up:
         return [f"{where} does not keep up: its queue grows for as long as the replay runs."]
-    late = [TIME_WORDS[name] for name in outcome.misses(seat.traffic.limits)]
+    late = [TIMES[name] for name in outcome.misses(seat.traffic.limits)]
     return [f"{where} misses the limit on {' and '.join(late)}."] if late else []
 
 

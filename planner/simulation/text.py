@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from planner.report.figures import duration, year_spans
+from planner.report.labels import TIMES
 from planner.report.terminal import columns
-from planner.simulation.replay import TIME_WORDS, Replay, Result
+from planner.simulation.replay import Replay, Result
 from planner.text import printable
 
 _HEADINGS = (
@@ -39,7 +40,7 @@ def render(replayed: Replay) -> str:
 
 def _rows(result: Result) -> Iterator[tuple[str, ...]]:
     """One for each limit, or for the response where there is none."""
-    names = [name for name in TIME_WORDS if getattr(result.limits, name) is not None] or ["response"]
+    names = [name for name in TIMES if getattr(result.limits, name) is not None] or ["response"]
     verdict = "MISSED" if not result.met else "met" if result.requests else "not judged"
     figures = (result.limits, result.predicted, result.simulated, result.simulated_low, result.simulated_high)
     for name in names:
@@ -48,4 +49,4 @@ def _rows(result: Result) -> Iterator[tuple[str, ...]]:
         first = name == names[0]
         label = (result.workload, str(result.year)) if first else ("", "")
         interval = low and f"{low} to {high}"
-        yield (*label, TIME_WORDS[name], limit, predicted, simulated, interval, after, verdict * first)
+        yield (*label, TIMES[name], limit, predicted, simulated, interval, after, verdict * first)

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from planner.errors import InputError, Problem
 from planner.schema.case import Case
 from planner.schema.loader import with_settings
+from planner.schema.settings import split_setting
 from planner.schema.tree import path
 from planner.studies.keys import as_value, percent, scaled_demand
 
@@ -47,6 +48,31 @@ def futures(case: Case) -> list[Future]:
     if problems:
         raise InputError(problems)
     return found
+
+
+def settings_for(case: Case, future: Future, changes: Sequence[str]) -> list[str]:
+    """Settings of the whole case that make these changes in one scenario.
+
+    A change that the scenario's own `set` would undo, or that only it can take, is written into that.
+    """
+    own, settings = dict((case.spec.scenarios or {})[future.name].set), []
+
+    def reaches_it(change: str) -> bool:
+        try:
+            under = with_settings(with_settings(case, [change]), future.settings)
+            return under.digest == with_settings(future.case, [change]).digest
+        except InputError:
+            return False
+
+    for change in changes:
+        if reaches_it(change):
+            settings.append(change)
+        else:
+            key, value = split_setting(change)
+            own.pop(key, None)  # The last one wins.
+            own[key] = value
+    rewritten = [f"{path('scenarios', future.name, 'set')}={as_value(own)}"]
+    return settings + rewritten * (len(settings) < len(changes))
 
 
 def mean_case(among: Sequence[Future]) -> Case:

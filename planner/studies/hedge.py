@@ -1,26 +1,25 @@
 """The first order that is best across a case's scenarios, and what it costs in each."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from math import inf
 from typing import Literal
 
 from planner.errors import InfeasibleError, PlannerError, TimeLimitError
 from planner.factory.design import Design
-from planner.report.figures import money
-from planner.report.terminal import columns
 from planner.schema.base import Record
 from planner.schema.case import Case
 from planner.schema.loader import with_settings
 from planner.solving.clock import Clock
 from planner.solving.highs import Request
 from planner.solving.solve import DEFAULT_GAP
-from planner.studies.futures import Future, mean_case
-from planner.studies.keys import FirstOrder, first_order, holding, order_in_words
+from planner.studies.diagnosis import DiagnosedError, Diagnosis
+from planner.studies.futures import Future, mean_case, settings_for
+from planner.studies.orders import FirstOrder, first_order, holding, order_in_words
 from planner.studies.outcome import ROUNDING, Outcome
+from planner.studies.remedies import diagnosed
 from planner.studies.runner import Runner, Variant
 from planner.studies.two_stage import TwoStage, solve_two_stage
-from planner.text import printable
 
 _NODES = 500
 
@@ -63,9 +62,12 @@ class Hedging:
     def choose(self) -> Hedge:
         self.own = self._solve(self.case, [each.settings for each in self.futures])
         for future, outcome in zip(self.futures, self.own, strict=True):
+            why = f'In scenario "{future.name}": {outcome.summary}'
+            if outcome.status == "infeasible":
+                diagnosis = diagnosed(future.case, why, self.clock).diagnosis
+                raise DiagnosedError(_for_scenario(self.case, future, diagnosis))
             if outcome.objective is None:
-                error = InfeasibleError if outcome.status == "infeasible" else TimeLimitError
-                raise error(f'In scenario "{future.name}": {outcome.summary}')
+                raise TimeLimitError(why)
         (mean,) = self._solve(mean_case(self.futures), [()])
         mean_order = None if mean.objective is None else first_order(mean.design)
         if mean_order is not None:
@@ -131,6 +133,12 @@ class Hedging:
     def _cost(self, order: FirstOrder) -> float:
         return self._expected([each.objective for each in self.held[order]])
 
+    def _words(self, order: FirstOrder) -> str:
+        # A scenario may add a product that the case, or another scenario, does not have.
+        catalogs = (each.case.catalog for each in self.futures)
+        known = next(c for c in catalogs if all(line[2] in c.servers | c.shared_caches for line in order))
+        return order_in_words(known, order)
+
     def _no_common_order(self, proven: bool) -> PlannerError:
         if not proven and any(each.status == "time limit" for own in self.held.values() for each in own):
             return TimeLimitError("No first order for every scenario was found in time. Raise --time-limit.")
@@ -143,7 +151,7 @@ class Hedging:
                 for f, o in zip(self.futures, outcomes, strict=True)
                 if o.objective is None
             )
-            lines.append(f'Buying {order_in_words(order)} fails in "{name}". {why}')
+            lines.append(f'Buying {self._words(order)} fails in "{name}". {why}')
         return InfeasibleError("\n  ".join(lines))
 
     def _result(self, best: FirstOrder, mean: FirstOrder | None, bound: float, whole: bool) -> Hedge:
@@ -164,42 +172,22 @@ class Hedging:
         mean_bound = 0 if mean is None else self._expected([each.lower_bound for each in self.held[mean]])
         return Hedge(
             currency=self.own[0].currency,
-            first_order=order_in_words(best),
+            first_order=self._words(best),
             order=best,
             expected_cost=round(cost, 2),
             lower_bound=round(min(bound, cost), 2),
             whole_model=whole,
             scenarios=tuple(rows),
-            mean_first_order=None if mean is None else order_in_words(mean),
+            mean_first_order=None if mean is None else self._words(mean),
             saving_over_mean=None if mean_cost == inf else round(mean_cost - cost, 2),
             saving_proven=mean_cost < inf and mean_bound > cost + ROUNDING,
         )
 
 
-def render(hedge: Hedge) -> str:
-    return "\n".join(map(printable, _lines(hedge)))
-
-
-def _lines(hedge: Hedge) -> Iterator[str]:
-    def cash(amount: float | None) -> str:
-        return "no plan" if amount is None else money(amount, hedge.currency)
-
-    yield f"Across {len(hedge.scenarios)} scenarios, the best first order found is {hedge.first_order}."
-    yield f"Its expected cost is {cash(hedge.expected_cost)}, and no order's is below {cash(hedge.lower_bound)}."
-    if not hedge.whole_model:
-        yield "It was chosen among the pools that the scenarios' plans use, and the bound assumes foresight."
-    table = [["Scenario", "Plan", "Weight", "Present value", "With foresight", "Planned for the mean"]]
-    for row in hedge.scenarios:
-        costs = map(cash, (row.objective, row.with_foresight, row.planned_for_mean))
-        table.append([row.scenario, row.decision, f"{row.weight:.0%}", *costs])
-    yield from columns(table, left=2)
-    if hedge.mean_first_order is None:
-        yield "No plan was found for the mean of the scenarios."
-    elif hedge.mean_first_order == hedge.first_order:
-        yield "Planning for the mean gives the same first order."
-    elif hedge.saving_over_mean is None:
-        yield f"Planning for the mean would buy {hedge.mean_first_order}, which was not found to serve them all."
-    else:
-        doubt = "" if hedge.saving_proven else ", which is within the solves' gaps"
-        saving = cash(hedge.saving_over_mean)
-        yield f"Planning for the mean would buy {hedge.mean_first_order}, and cost {saving} more on average{doubt}."
+def _for_scenario(case: Case, future: Future, diagnosis: Diagnosis) -> Diagnosis:
+    """With suggestions that work as settings of the whole case."""
+    suggestions = tuple(
+        each.model_copy(update={"settings": tuple(settings_for(case, future, each.settings))})
+        for each in diagnosis.suggestions
+    )
+    return diagnosis.model_copy(update={"scenario": future.name, "suggestions": suggestions})

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Collection, Iterable, Iterator
 
-from planner.factory.design import Design
 from planner.schema.case import Case
 from planner.schema.tree import path
 
@@ -45,32 +44,3 @@ def scaled_demand(case: Case, factor: float) -> Iterator[str]:
             rates = ("requests_per_day", "users", "concurrent_users", "requests_per_second")
             key, now = next((each, value) for each in rates if (value := getattr(card.demand, each)))
         yield f"{path('workloads', name)}.demand.{key}={now * factor:.9e}"
-
-
-FirstOrder = tuple[tuple[str, str, str, int], ...]
-"""Site, kind, product and quantity of what is bought in year 1."""
-
-
-def first_order(design: Design) -> FirstOrder:
-    return tuple(sorted((p.site, p.kind, p.product, p.quantity) for p in design.purchases if p.year == 1))
-
-
-def order_in_words(order: FirstOrder) -> str:
-    several_sites = len({site for site, *_ in order}) > 1
-    words = (
-        f"{count} x {'memory kit for ' * (kind == 'memory-kit')}{product}{f' at {site}' * several_sites}"
-        for site, kind, product, count in sorted(order, key=lambda line: line[1] != "server")
-    )
-    return ", ".join(words) or "nothing"
-
-
-def holding(case: Case, order: FirstOrder) -> list[str]:
-    """Fixes what is bought in year 1. A case with a fleet of its own has fixed that already."""
-    if case.spec.fleet is not None:
-        return []
-    kit_gb, orders = case.catalog.rules["memory-kit-gb"].value, []
-    for site, kind, product, count in order:
-        line: dict[str, object] = {"shared_cache" if kind == "shared-cache" else "server": product}
-        memory = {"count": 0, "extra_memory_gb": count * kit_gb}
-        orders.append({"site": site} | line | (memory if kind == "memory-kit" else {"count": count}))
-    return [f"fleet={as_value({'orders': orders, 'through_year': 1})}"]

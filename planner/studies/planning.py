@@ -13,7 +13,7 @@ from planner.solving.clock import Clock, Progress
 from planner.solving.solve import Settings, solve_case
 from planner.studies.futures import futures
 from planner.studies.hedge import Hedge, Hedging
-from planner.studies.keys import first_order, holding
+from planner.studies.orders import first_order, holding
 from planner.studies.remedies import diagnosed
 from planner.studies.runner import Runner
 from planner.verify.audit import audit

@@ -3,20 +3,17 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from math import inf
-from shlex import quote
-from typing import Literal
 
 from planner.candidates.options import Options
 from planner.errors import InfeasibleError, InputError, TimeLimitError
 from planner.plan.document import PlanDocument
-from planner.report.figures import money
-from planner.schema.base import Record
 from planner.schema.case import Case
 from planner.schema.loader import with_settings
 from planner.schema.tree import path
 from planner.solving.clock import Clock
 from planner.solving.diagnosis import Conflict, Excess, excesses, unservable
 from planner.solving.solve import Settings, solve_case
+from planner.studies.diagnosis import DiagnosedError, Diagnosis, Edit, Suggestion
 from planner.studies.limits import Limit, kilowatts, limits
 
 Loosening = dict[Limit, int]
@@ -25,56 +22,6 @@ Test = Callable[[Loosening], bool]
 
 _MOST_SUGGESTIONS, _FEW_WORKLOADS, _SHORT_LADDER = 6, 3, 3
 _ANY_PLAN_GAP, _LONGEST_S = 0.99, 120
-
-
-class Edit(Record):
-    key: str
-    now: str
-    value: str
-
-
-class Suggestion(Record):
-    """All its edits are needed together."""
-
-    edits: tuple[Edit, ...]
-    settings: tuple[str, ...]
-    """The edits, as `--set` takes them."""
-    objective: float
-    """Of a plan that was found with them. The best may cost less."""
-    currency: str
-
-
-class Diagnosis(Record):
-    format: Literal[1] = 1
-    status: Literal["infeasible"] = "infeasible"
-    reason: str
-    conflicts: tuple[str, ...]
-    """The keys that the suggestions change."""
-    suggestions: tuple[Suggestion, ...]
-    complete: bool
-    """False if time ran out, so that there may be other or smaller changes."""
-
-    def __str__(self) -> str:
-        lines = [self.reason]
-        if self.suggestions:
-            lines.append("Any one of these lines gives a plan:")
-        else:
-            lines.append("No loosening of its limits was found that gives a plan.")
-        for each in self.suggestions:
-            flags = " ".join(f"--set {quote(setting)}" for setting in each.settings)
-            was = ", ".join(edit.now for edit in each.edits)
-            lines.append(f"  {flags}  (now {was}; a plan for {money(each.objective, each.currency)})")
-        if not self.complete:
-            lines.append("The search for changes was stopped early, so there may be smaller ones.")
-        return "\n".join(lines)
-
-
-class DiagnosedError(InfeasibleError):
-    """No plan can meet the case. `diagnosis` holds the changes that would give one."""
-
-    def __init__(self, diagnosis: Diagnosis) -> None:
-        super().__init__(diagnosis)
-        self.diagnosis = diagnosis
 
 
 def diagnosed(case: Case, reason: str | Conflict, whole: Clock) -> DiagnosedError:

@@ -6,10 +6,11 @@ from typing import Literal
 
 from planner.schema.base import Record
 from planner.schema.case import Case
+from planner.schema.catalog import Catalog
 from planner.schema.loader import with_settings
 from planner.studies.comparison import Comparison
 from planner.studies.factors import Factor, factors
-from planner.studies.keys import first_order, holding, order_in_words
+from planner.studies.orders import first_order, holding, order_in_words
 from planner.studies.outcome import Difference, Outcome, Status
 from planner.studies.runner import Runner
 
@@ -74,9 +75,8 @@ class _Probe:
             return True
         return None if self.regret is None else self.regret.proven and self.regret.amount > 0
 
-    @property
-    def buy(self) -> str | None:
-        return None if self.free.objective is None else order_in_words(first_order(self.free.design))
+    def buy(self, catalog: Catalog) -> str | None:
+        return None if self.free.objective is None else order_in_words(catalog, first_order(self.free.design))
 
 
 @dataclass
@@ -123,7 +123,7 @@ def sensitivity(case: Case, runner: Runner, find_flips: bool = True) -> Sensitiv
     ends = probed([(ray, 1) for ray in rays])
     while find_flips and (steps := [(ray, step) for ray in rays if (step := ray.next_step()) is not None]):
         probed(steps)
-    sides = [_side(ray, end) for ray, end in zip(rays, ends, strict=True)]
+    sides = [_side(case.catalog, ray, end) for ray, end in zip(rays, ends, strict=True)]
     swings = [
         Swing(factor=rays[at].factor.name, low=sides[at], high=sides[at + 1]) for at in range(0, len(rays), 2)
     ]
@@ -137,7 +137,7 @@ def sensitivity(case: Case, runner: Runner, find_flips: bool = True) -> Sensitiv
         name=case.spec.name,
         currency=base.currency,
         objective=objective,
-        first_order=order_in_words(first_order(base.design)),
+        first_order=order_in_words(case.catalog, first_order(base.design)),
         factors=tuple(sorted(swings, key=width, reverse=True)),
     )
 
@@ -163,18 +163,20 @@ def _probes(case: Case, runner: Runner, base: Outcome, variants: Sequence[list[s
     return probes
 
 
-def _side(ray: _Ray, end: _Probe) -> Side:
+def _side(catalog: Catalog, ray: _Ray, end: _Probe) -> Side:
     def cost(outcome: Outcome) -> Cost:
         return Cost(status=outcome.status, objective=outcome.objective, lower_bound=outcome.lower_bound)
 
     flip = None
     if ray.flips is not None and ray.beyond:
-        flip = Flip(stands_at=ray.label(ray.stands), flipped_at=ray.label(ray.flips), buy=ray.beyond.buy)
+        flip = Flip(
+            stands_at=ray.label(ray.stands), flipped_at=ray.label(ray.flips), buy=ray.beyond.buy(catalog)
+        )
     return Side(
         value=ray.label(1),
         held=cost(end.held),
         resolved=cost(end.free),
-        buy=end.buy,
+        buy=end.buy(catalog),
         regret=end.regret,
         flip=flip,
         searched_to=None if flip or not ray.stands else ray.label(ray.stands),

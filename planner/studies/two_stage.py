@@ -22,7 +22,7 @@ from planner.solving.extract import extract
 from planner.solving.scope import Scope
 from planner.solving.solved import count
 from planner.studies.futures import Future
-from planner.studies.keys import FirstOrder
+from planner.studies.orders import FirstOrder
 
 # Over all scenarios. Up to this, HiGHS solves the whole model in seconds.
 WHOLE_ROUTE_YEARS = 1000

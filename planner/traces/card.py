@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from planner.errors import InputError, Problem
-from planner.text import printable
+from planner.text import counted, printable
 from planner.traces import statistics
 from planner.traces.statistics import HOUR_S
 from planner.traces.trace import DAY_S, Trace
@@ -99,7 +99,7 @@ def _tokens(tokens: NDArray[np.int64]) -> dict[str, float]:
 def _rate_doubts(trace: Trace) -> list[str]:
     if sessions := trace.overlaid_sessions:
         return [
-            f"Each session has its own clock. The rate is that of {sessions:,} session{'s' * (sessions > 1)}"
+            f"Each session has its own clock. The rate is that of {counted(sessions, 'session')}"
             " started at one moment; the log cannot tell your demand, its peaks or its hours.",
             "Each call of an agent counts as one request.",
         ]

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from planner.errors import Problem
+from planner.text import counted
 from planner.traces.reuse import Hits, Prefixes, find_hits
 
 DAY_S = 86_400
@@ -21,7 +22,7 @@ class Skipped:
     first: Problem
 
     def __str__(self) -> str:
-        return f"Skipped {self.rows:,} row{'s' * (self.rows != 1)} {self.reason}. The first: {self.first}"
+        return f"Skipped {counted(self.rows, 'row')} {self.reason}. The first: {self.first}"
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """Every call is served, by a model that is good enough, in a place that its privacy allows."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from planner.demand.traffic import Demand, Traffic
@@ -25,12 +26,40 @@ def placement_faults(case: Case, demand: Demand, design: Design) -> Iterator[str
                 yield f"{who} is served by more than one model."
             for each in sent:
                 yield from (f"{who}: {fault}" for fault in _target_faults(case, design, traffic, each))
-        deployments, most = (
-            {(each.pool, each.api, each.cache) for each in own},
-            case.spec.most_deployments(traffic.card),
-        )
-        if len(deployments) > most:
-            yield f'"{traffic.name}" has {len(deployments)} deployments, and it may have {most}.'
+        yield from _deployment_faults(case, design, traffic, own)
+
+
+def _deployment_faults(case: Case, design: Design, traffic: Traffic, own: list[Assignment]) -> Iterator[str]:
+    deployments: dict[object, dict[int, Assignment]] = defaultdict(dict)
+    for sent in own:
+        deployments[sent.pool, sent.api, sent.cache][sent.year] = sent
+    if len(deployments) > (most := case.spec.most_deployments(traffic.card)):
+        yield f'"{traffic.name}" has {len(deployments)} deployments, and it may have {most}.'
+    for by_year in deployments.values():
+        sent = by_year[min(by_year)]
+        for year in sorted(set(range(sent.year, max(by_year))) - by_year.keys()):
+            if not _stands_by(case, design, traffic, sent, [each for each in own if each.year == year]):
+                yield f'"{traffic.name}" leaves {sent.pool or sent.api} in year {year}, and returns to it later.'
+                break
+
+
+def _stands_by(
+    case: Case, design: Design, traffic: Traffic, idle: Assignment, busy: list[Assignment]
+) -> bool:
+    """A deployment with no calls in a year is not left if it can be a part of that year's division."""
+
+    def place(sent: Assignment) -> object:
+        if (pool := design.pool_of(sent)) is None:
+            return "api"
+        if (pool.layout.model, pool.venue(case).gpu) in measurements(case, traffic):
+            return "measured", pool.name
+        owned = case.spec.sites[pool.site].owned if pool.site else ()
+        return pool.site, pool.product if any(each.server == pool.product for each in owned) else None
+
+    return traffic.divisible and all(
+        _model(case, design, each) == _model(case, design, idle) and place(each) != place(idle)
+        for each in busy
+    )
 
 
 def _model(case: Case, design: Design, sent: Assignment) -> str:

@@ -2,10 +2,8 @@
 
 import io
 import zipfile
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from planner.report.package import write_package
+from planner.report.package import package
 from planner.studies.planning import Planned
 from planner.web.sealed import FILE_NAME
 
@@ -22,11 +20,10 @@ OFFERED = {
 
 
 def file(name: str, case_text: str, planned: Planned) -> bytes | None:
-    with TemporaryDirectory() as folder:
-        files = {path.name: path.read_bytes() for path in write_package(planned.plan, Path(folder))}
-    files[FILE_NAME] = case_text.encode()
+    contents = package(planned.plan) | {FILE_NAME: case_text}
     if planned.hedge:
-        files["scenarios.json"] = f"{planned.hedge.model_dump_json(indent=2)}\n".encode()
+        contents["scenarios.json"] = f"{planned.hedge.model_dump_json(indent=2)}\n"
+    files = {each: text.encode() if isinstance(text, str) else text for each, text in contents.items()}
     if name != ARCHIVE:
         return files.get(name)
     with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:

@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any, Literal
 
 from planner.errors import Problem
+from planner.plan.products import short_model
 from planner.report.labels import PLACEMENTS
 from planner.schema.case import DEFAULT_POLICY
 from planner.schema.catalog_loader import shipped_catalog
@@ -149,9 +150,7 @@ def _models() -> dict[str, str]:
     catalog = shipped_catalog()
     closed = {api.model for api in catalog.apis.values()} - catalog.models.keys()
     names = [*(name for name, card in catalog.models.items() if card.role == "llm"), *closed]
-    return {
-        name: name.rpartition("/")[2] for name in sorted(names, key=lambda n: n.rpartition("/")[2].lower())
-    }
+    return {name: short_model(name) for name in sorted(names, key=lambda name: short_model(name).lower())}
 
 
 def _workload(data: Data, name: str) -> Iterator[Field]:

@@ -10,9 +10,9 @@ from planner.errors import InputError
 from planner.schema.tree import path
 from planner.solving.clock import Progress
 from planner.solving.solve import Settings
+from planner.studies.diagnosis import DiagnosedError
 from planner.studies.grid import Axis, Grid
 from planner.studies.planning import Planned, plan_case
-from planner.studies.remedies import DiagnosedError
 from planner.studies.runner import Runner
 from planner.studies.sweep import sweep
 from planner.web import sealed, views

@@ -1,18 +1,19 @@
 """The parts of the page that show results. They are the report's own charts and tables."""
 
+import re
 from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
-from planner.charts import Series, line_chart, svg, table, templates
+from planner.charts import Series, line_chart, templates
 from planner.plan.document import PlanDocument
-from planner.report import charts, decision, elevation, labels, money_tables, service_tables
+from planner.report import charts
 from planner.report.figures import money
+from planner.report.html import parts_of
 from planner.schema.tree import dotted
-from planner.studies import hedge
+from planner.studies import hedge_report
+from planner.studies.diagnosis import Diagnosis
 from planner.studies.diff import diff
 from planner.studies.planning import Planned
-from planner.studies.remedies import Diagnosis
 from planner.studies.sweep import Sweep
 from planner.web import downloads, form, writing
 from planner.web.editing import Data, Path, assumed_sites, value_at
@@ -22,23 +23,12 @@ _MOST_CHANGES = 12
 
 
 def _render(name: str, **values: Any) -> str:
-    return _TEMPLATES.get_template(name).render(labels=labels, money=money, table=table, **values)
+    return _TEMPLATES.get_template(name).render({"money": money} | values)
 
 
 def plan(planned: Planned) -> str:
-    plan = planned.plan
-    return _render(
-        "plan.html",
-        plan=plan,
-        scenarios=hedge.render(planned.hedge) if planned.hedge else "",
-        files=downloads.OFFERED,
-        unit_money=partial(money_tables.unit_money, plan=plan),
-        charts=charts,
-        decision=decision,
-        elevation=elevation,
-        accounts=money_tables,
-        service=service_tables,
-    )
+    scenarios = hedge_report.render(planned.hedge) if planned.hedge else ""
+    return _render("plan.html", scenarios=scenarios, files=downloads.OFFERED, **parts_of(planned.plan))
 
 
 def _plain_names(text: str) -> dict[str, str]:
@@ -54,7 +44,12 @@ def _plain_names(text: str) -> dict[str, str]:
 
 def no_plan(text: str, diagnosis: Diagnosis) -> str:
     names = _plain_names(text)
-    return _render("no_plan.html", diagnosis=diagnosis, named=lambda key: names.get(key.casefold(), key))
+
+    def named(key: str) -> str:
+        return names.get(key.casefold(), key)
+
+    reason = re.sub(r"[\w-]+(\.[\w-]+)+", lambda key: named(key[0]), diagnosis.reason)
+    return _render("no_plan.html", diagnosis=diagnosis, reason=reason, named=named)
 
 
 def _differences(before: Any, after: Any, path: Path = ()) -> Iterator[tuple[Path, str, str]]:
@@ -96,7 +91,7 @@ def curve(sweep: Sweep, workload: str, limit: str) -> str:
         "Cost against the limit",
         values,
         [Series("Present value", [point.objective for point in sweep.points])],
-        lambda amount: "$" * (sweep.currency == "USD") + svg.compact(amount),
+        charts.short_money(sweep.currency),
         form.LIMIT_LABELS[limit],
     )
     points = list(zip(values, sweep.points, strict=True))

@@ -140,7 +140,9 @@ def test_the_response_is_the_sum_of_its_stages(card, stages):
 def test_a_rare_escalation_counts_among_the_late(limits):
     """With 2% escalated, 92% of first answers must be in time for 90% of requests to be."""
     card = {"output_tokens": {"mean": 700, "p95": 1400}, "latency": limits | {"percentile": 90}}
-    rare = main_row(plan_for(card | {"escalation": ESCALATION | {"share": "2%"}})).latency.response
+    plan = plan_for(card | {"escalation": ESCALATION | {"share": "2%"}})
+    assert not any("escalation.time" in each for each in plan.assumptions)
+    rare = main_row(plan).latency.response
     plain = [main_row(plan_for(card | {"latency": {"percentile": p}})).latency.response for p in (90, 92)]
     assert plain[0] < rare == pytest.approx(plain[1])
 

@@ -100,7 +100,7 @@ def test_a_very_large_plan_stays_under_a_megabyte(owned_plan):
             {"months": 20.4, "volume": 0.6, "cheaper": "above"},
             ["after 20 months", "above 60% of planned demand"],
         ),
-        ({"months": 0, "volume": 3, "cheaper": "below"}, ["from the start", "below 300% of planned demand"]),
+        ({"months": 0, "volume": 3, "cheaper": "below"}, ["from the start", "below 3 times planned demand"]),
         ({"months": None, "volume": None, "cheaper": "never"}, ["never", "never"]),
     ],
 )

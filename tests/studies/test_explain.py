@@ -67,7 +67,7 @@ def test_a_gpu_that_no_allowed_server_has_is_not_called_too_small(run):
 
 def test_alternatives_include_a_second_vendor(run):
     (other,) = run("explain", "--alternatives", "3")["alternatives"]
-    assert (other["objective"], other["summary"]) == (BIG, "Buy 1 x big in year 1.")
+    assert (other["objective"], other["summary"]) == (BIG, "Buy 1 server (big) in year 1.")
 
 
 @pytest.mark.parametrize(
@@ -93,7 +93,7 @@ def test_diff_accounts_for_the_whole_change(cli, run, tmp_path):
     assert result["objective"]["amount"] == BIG - 3 * SMALL
     for table in ("by_year", "by_category", "by_workload", "by_item"):
         assert sum(row["change"] for row in result[table]) == BIG - 3 * SMALL
-    assert "Buy big: 1 in year 1 (was none)" in cli("diff", before, after).stdout
+    assert "Buy servers (big): 1 in year 1 (was none)" in cli("diff", before, after).stdout
     assert "The design is the same." in cli("diff", before, before).stdout
     assert cli("diff", before, tmp_path / "absent.json").exit_code == 2
     after.write_text(

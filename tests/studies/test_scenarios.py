@@ -9,7 +9,8 @@ from planner.solving.highs import Request
 from planner.solving.solve import Settings
 from planner.studies import two_stage
 from planner.studies.futures import futures, mean_case
-from planner.studies.hedge import Hedge, render
+from planner.studies.hedge import Hedge
+from planner.studies.hedge_report import render
 from planner.studies.planning import plan_case
 from tests.studies.conftest import BIG, RATE, RENT_A_YEAR, SMALL, paper, sets
 
@@ -83,7 +84,7 @@ def test_solve_reports_each_scenario_and_the_saving_over_the_mean(cli, run, case
     )
     plan = run("solve", *settings, "--out", tmp_path)
     hedge = plan["scenarios"]
-    assert (hedge["first_order"], hedge["mean_first_order"]) == ("1 x small", "3 x small")
+    assert (hedge["first_order"], hedge["mean_first_order"]) == ("1 server (small)", "3 servers (small)")
     assert [row["objective"] for row in hedge["scenarios"]] == [SMALL, SMALL + 8 * RENT_A_YEAR]
     assert hedge["saving_over_mean"] == 2 * SMALL - 0.25 * 2 * RENT_A_YEAR
     assert hedge["saving_proven"]
@@ -95,7 +96,7 @@ def test_solve_reports_each_scenario_and_the_saving_over_the_mean(cli, run, case
 
 def test_without_overflow_the_order_must_serve_the_largest_scenario(run):
     hedge = run("solve", *sets(f"{RATE}=2", listed("demand", [1, 12], [9, 1])))["scenarios"]
-    assert (hedge["first_order"], hedge["saving_over_mean"]) == ("3 x big", None)
+    assert (hedge["first_order"], hedge["saving_over_mean"]) == ("3 servers (big)", None)
 
 
 def test_a_case_heavier_than_all_its_scenarios_shows_the_likeliest(run):
@@ -110,6 +111,33 @@ def test_scenarios_with_no_order_in_common_are_impossible(cli, case_file):
     )
     assert result.exit_code == 3
     assert "no first order serves them all" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("limit", "key"),
+    [
+        ({}, "finance.budget.capital"),
+        ({"finance.budget.capital": 3 * SMALL}, "scenarios.s1.set"),
+    ],
+)
+def test_an_impossible_scenario_gets_changes_that_work(run, limit, key):
+    """10 requests a second need a big server and a small one, and the budget buys three small ones."""
+    budget = [] if limit else [f"finance.budget.capital={3 * SMALL}"]
+    settings = sets(*budget, listed("set", [{}, {RATE: 10} | limit], [1, 1]))
+    found = run("solve", *settings, code=3)
+    assert found["scenario"] == "s1"
+    assert found["reason"].startswith('In scenario "s1"')
+    (raised,) = (each for each in found["suggestions"] if each["edits"][0]["key"] == "finance.budget.capital")
+    assert BIG + SMALL <= float(raised["edits"][0]["value"]) <= 1.01 * (BIG + SMALL)
+    assert raised["settings"][0].startswith(f"{key}=")
+    hedge = run("solve", *settings, *sets(*raised["settings"]))["scenarios"]
+    assert hedge["scenarios"][1]["objective"] == BIG + SMALL
+
+
+def test_simulate_diagnoses_an_impossible_case_as_solve_does(cli, case_file):
+    result = cli("simulate", case_file, "--set", f"finance.budget.capital={SMALL}")
+    assert result.exit_code == 3
+    assert "--set finance.budget.capital=30000" in result.stderr
 
 
 def test_the_mean_is_weighted():

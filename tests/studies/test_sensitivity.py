@@ -20,11 +20,11 @@ def bracket(side):
 def test_both_ways_and_the_flips_follow_from_arithmetic(run):
     result = run("sensitivity", *sets("workloads.chat.privacy=confidential"))
     swings = by_factor(result)
-    assert (result["first_order"], result["objective"]) == ("3 x small", 3 * SMALL)
+    assert (result["first_order"], result["objective"]) == ("3 servers (small)", 3 * SMALL)
     # At 7.5 requests a second the three servers need one rented instance, and one big server would have done.
     more = swings["demand"]["high"]
     assert (more["held"]["objective"], more["resolved"]["objective"]) == (3 * SMALL + RENT_A_YEAR, BIG)
-    assert (more["buy"], more["regret"]["amount"]) == ("1 x big", 3 * SMALL + RENT_A_YEAR - BIG)
+    assert (more["buy"], more["regret"]["amount"]) == ("1 server (big)", 3 * SMALL + RENT_A_YEAR - BIG)
     assert swings["server prices"]["high"]["held"]["objective"] == 1.25 * 3 * SMALL
     assert result["factors"][0]["factor"] == "server prices"
     for side, exact in [
@@ -42,7 +42,7 @@ def test_an_order_that_cannot_cope_has_no_cost(cli, case_file, tmp_path):
     result = cli("sensitivity", case_file, "--no-flips", "--jobs", 1, "--out", tmp_path)
     more = by_factor(json.loads((tmp_path / "sensitivity.json").read_text()))["demand"]["high"]
     assert (more["held"]["status"], more["held"]["objective"], more["regret"]) == ("infeasible", None, None)
-    assert re.search(r"1 x big +no plan +\$33,000", result.stdout)
+    assert re.search(r"1 server \(big\) +no plan +\$33,000", result.stdout)
     assert (tmp_path / "sensitivity.html").read_text().count("<svg") == 2
 
 

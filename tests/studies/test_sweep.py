@@ -30,8 +30,8 @@ def test_it_says_what_changed_and_an_impossible_point_is_a_point(run):
     assert second["objective"] == third["objective"] == fourth["objective"] == SMALL
     assert not third["changes"]
     changes = run("sweep", "--vary", f"{RATE}=6,8")["points"][1]["changes"]
-    assert {"what": "Buy big", "before": None, "after": "1 in year 1"} in changes
-    assert {"what": "Buy small", "before": "3 in year 1", "after": None} in changes
+    assert {"what": "Buy servers (big)", "before": None, "after": "1 in year 1"} in changes
+    assert {"what": "Buy servers (small)", "before": "3 in year 1", "after": None} in changes
 
 
 def test_a_cheaper_plan_is_carried_only_to_points_where_it_holds(monkeypatch):

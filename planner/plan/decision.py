@@ -1,0 +1,31 @@
+"""A plan in a sentence or two, as its buyer would say it."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from planner.factory.design import Design
+from planner.plan.products import ProductNames, purchase_in_words
+from planner.schema.case import Case
+from planner.text import counted, some_of
+
+
+def decision(case: Case, design: Design, names: ProductNames) -> str:
+    return " ".join(_sentences(case, design, names))
+
+
+def _sentences(case: Case, design: Design, names: ProductNames) -> Iterator[str]:
+    if servers := [each for each in design.purchases if each.kind == "server"]:
+        first, now = min(each.year for each in servers), Counter[str]()
+        for each in (each for each in servers if each.year == first):
+            now[each.product] += each.quantity
+        order = some_of([purchase_in_words(case.catalog, "server", *line) for line in now.items()])
+        later = sum(each.quantity for each in servers) - now.total()
+        more = f", and {counted(later, 'more server')} later" if later else ""
+        yield f"{'Lease' if case.spec.finance.lease else 'Buy'} {order} in year {first}{more}."
+    else:
+        yield "Buy no servers." if design.kept or design.purchases else "Buy nothing."
+    if design.kept:
+        yield "Keep using servers already owned."
+    for verb, products in (("Rent", names.cloud_gpus), ("Call", names.apis)):
+        if products:
+            yield f"{verb} {some_of(list(products.values()))}."

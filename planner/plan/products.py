@@ -1,0 +1,89 @@
+"""What a buyer calls the products of a plan. Catalog ids are for case files and scripts."""
+
+import re
+from collections.abc import Mapping
+
+from planner.factory.design import Design
+from planner.plan.service_rows import PlacementRow, PoolRow
+from planner.schema.base import Record
+from planner.schema.catalog import Catalog
+from planner.schema.offers import Api, CloudGpu
+from planner.text import counted
+
+PROVIDERS = {
+    "anthropic": "Anthropic", "aws": "AWS", "azure": "Azure", "cerebras": "Cerebras", "civo": "Civo",
+    "coreweave": "CoreWeave", "deepseek": "DeepSeek", "fireworks": "Fireworks", "gcore": "Gcore",
+    "gcp": "Google Cloud", "google": "Google", "groq": "Groq", "lambda": "Lambda", "minimax": "MiniMax",
+    "mistral": "Mistral", "moonshotai": "Moonshot AI", "nebius": "Nebius", "oci": "Oracle Cloud",
+    "openai": "OpenAI", "together": "Together AI", "voyageai": "Voyage AI", "x-ai": "xAI", "zai": "Z.ai",
+}  # fmt: skip
+_ITS_NOUN = re.compile(r" (server|rack)(?=,|$)")
+
+
+class ProductNames(Record):
+    """By kind of catalog entry, and id."""
+
+    servers: dict[str, str]
+    shared_caches: dict[str, str]
+    cloud_gpus: dict[str, str]
+    apis: dict[str, str]
+
+    @classmethod
+    def of(cls, catalog: Catalog, design: Design) -> "ProductNames":
+        def bought(*kinds: str) -> list[str]:
+            return [each.product for each in design.purchases if each.kind in kinds]
+
+        servers = bought("server", "memory-kit") + [pool.product for pool in design.pools if pool.site]
+        offers = [each.offer for each in design.rentals] + [p.product for p in design.pools if not p.site]
+        return cls(
+            servers={each: catalog.servers[each].name or each for each in servers},
+            shared_caches={each: catalog.shared_caches[each].name or each for each in bought("shared-cache")},
+            cloud_gpus={each: _offer_name(catalog, each) for each in offers},
+            apis={sent.api: _api_name(catalog, sent.api) for sent in design.assignments if sent.api},
+        )
+
+    def where(self, row: PlacementRow | PoolRow) -> str:
+        """The name of what a placement or a pool runs on."""
+        return (self.servers if row.site else self.cloud_gpus if row.pool else self.apis)[row.product]
+
+
+def purchase_in_words(catalog: Catalog, kind: str, product: str, count: int) -> str:
+    """Such as `2 servers (8 x H200 SXM)`. The two counts are kept apart, or they would read as one."""
+    if kind == "shared-cache":
+        return f"{counted(count, 'shared cache')} ({catalog.shared_caches[product].name or product})"
+    server = catalog.servers[product]
+    noun = "memory kit" if kind == "memory-kit" else "rack" if server.whole_rack else "server"
+    return f"{counted(count, noun)} ({'for ' * (kind == 'memory-kit')}{bare(server.name or product)})"
+
+
+def bare(server_name: str) -> str:
+    """Without the word "server" or "rack", for a phrase that has it already."""
+    return _ITS_NOUN.sub("", server_name)
+
+
+def short_model(model: str) -> str:
+    """Without its owner."""
+    return model.rpartition("/")[2]
+
+
+def _offer_name(catalog: Catalog, offer_id: str) -> str:
+    offer = catalog.cloud_gpus[offer_id]
+    gpu = catalog.gpus[offer.gpu].name.removesuffix(", per GPU") or offer.gpu
+    return f"{offer.gpu_count}-GPU {gpu} instances {_at(catalog.cloud_gpus, offer_id)}"
+
+
+def _api_name(catalog: Catalog, api_id: str) -> str:
+    return f"{short_model(catalog.apis[api_id].model)} {_at(catalog.apis, api_id)}"
+
+
+def _at(offers: Mapping[str, CloudGpu] | Mapping[str, Api], offer_id: str) -> str:
+    """The provider; and the id, where the provider is not stated or has another offer that would read the same."""
+
+    def reads(offer: CloudGpu | Api) -> object:
+        return offer.provider, offer.model if isinstance(offer, Api) else (offer.gpu, offer.gpu_count)
+
+    offer = offers[offer_id]
+    if "provider" not in offer.model_fields_set:
+        return f"({offer_id})"
+    twins = sum(reads(each) == reads(offer) for each in offers.values()) > 1
+    return f"at {PROVIDERS.get(offer.provider, offer.provider)}" + f" ({offer_id})" * twins

@@ -1,0 +1,36 @@
+"""The first order: what a design buys in year 1, in words and as a setting that holds it fixed."""
+
+from planner.factory.design import Design
+from planner.plan.products import purchase_in_words
+from planner.schema.case import Case
+from planner.schema.catalog import Catalog
+from planner.studies.keys import as_value
+from planner.text import some_of
+
+FirstOrder = tuple[tuple[str, str, str, int], ...]
+"""Site, kind, product and quantity of what is bought in year 1."""
+
+
+def first_order(design: Design) -> FirstOrder:
+    return tuple(sorted((p.site, p.kind, p.product, p.quantity) for p in design.purchases if p.year == 1))
+
+
+def order_in_words(catalog: Catalog, order: FirstOrder) -> str:
+    several_sites = len({site for site, *_ in order}) > 1
+    words = [
+        purchase_in_words(catalog, kind, product, count) + f" at {site}" * several_sites
+        for site, kind, product, count in sorted(order, key=lambda line: line[1] != "server")
+    ]
+    return some_of(words, len(words)) or "nothing"
+
+
+def holding(case: Case, order: FirstOrder) -> list[str]:
+    """Fixes what is bought in year 1. A case with a fleet of its own has fixed that already."""
+    if case.spec.fleet is not None:
+        return []
+    kit_gb, orders = case.catalog.rules["memory-kit-gb"].value, []
+    for site, kind, product, count in order:
+        line: dict[str, object] = {"shared_cache" if kind == "shared-cache" else "server": product}
+        memory = {"count": 0, "extra_memory_gb": count * kit_gb}
+        orders.append({"site": site} | line | (memory if kind == "memory-kit" else {"count": count}))
+    return [f"fleet={as_value({'orders': orders, 'through_year': 1})}"]

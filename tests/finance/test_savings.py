@@ -1,0 +1,24 @@
+"""What a plan says beside its totals."""
+
+import pytest
+
+from planner.plan.reuse import _cost_per_gpu_year
+from planner.report.decision import alternatives
+from planner.solving.solve import Settings, solve_case
+from planner.verify.audit import audit
+from tests.finance.cases import case, only, plan
+
+
+@pytest.mark.parametrize("lease", [None, {"years": 2, "rate": "0%"}, {"years": 4, "rate": "0%"}])
+def test_a_gpu_year_costs_the_same_bought_or_leased_without_interest(lease):
+    """$100,000 for 8 GPUs that last 5 years. A cache's saving is priced at this."""
+    terms = {"finance": {"leave_out": only("servers"), "lease": lease}}
+    checked = audit(case(**terms), plan(**terms).design)
+    assert _cost_per_gpu_year(checked) == {("colocation", "box"): pytest.approx(100_000 / 8 / 5)}
+
+
+def test_a_baseline_that_a_limit_rules_out_is_told_from_one_that_privacy_does():
+    limited = case(rent=1, finance={"budget": {"capital": 1}})
+    owned, _, frontier = alternatives(solve_case(limited, Settings())).split("<tr>")[3:]
+    assert "No such plan was found" in owned
+    assert "No workload can go there" in frontier

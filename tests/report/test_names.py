@@ -1,0 +1,72 @@
+"""A plan names its products as a buyer would."""
+
+import pytest
+
+from planner import Plan
+from planner.factory.design import Assignment, Design, Purchase, Rental
+from planner.plan.decision import decision
+from planner.plan.products import PROVIDERS, ProductNames
+from planner.report import terminal
+from planner.report.html import report_html
+from planner.schema.catalog_loader import shipped_catalog
+from tests.finance.cases import case
+
+
+def buying(product, quantity, year=1):
+    return Purchase(year=year, site="main", kind="server", product=product, quantity=quantity)
+
+
+def renting(offer):
+    return Rental(year=1, offer=offer, term_years=1, quantity=1)
+
+
+def calling(*apis):
+    return [Assignment(workload="chat", year=1, api=api, shares=[1]) for api in apis]
+
+
+@pytest.mark.parametrize(
+    ("design", "words"),
+    [
+        (
+            {"purchases": [buying("2x-rtx-pro-6000-server", 1)]},
+            "Buy 1 server (2 x RTX PRO 6000 Blackwell Server Edition) in year 1.",
+        ),
+        (
+            {"purchases": [buying("8x-b300-liquid", 3, 2), buying("box", 1, 2), buying("box", 4, 3)]},
+            "Buy 3 servers (8 x B300 HGX, liquid-cooled) and 1 server (box) in year 2, and 4 more servers later.",
+        ),
+        (
+            {"purchases": [buying("72x-gb200-liquid", 2)]},
+            "Buy 2 racks (GB200 NVL72, 72 GPUs, liquid-cooled) in year 1.",
+        ),
+        (
+            {"rentals": [renting("gcp-a3-highgpu-8g"), renting("hire")]},
+            "Buy nothing. Rent 8-GPU H100 SXM instances at Google Cloud and 8-GPU H100 SXM instances (hire).",
+        ),
+        (
+            {"assignments": calling("aws/openai.gpt-oss-120b-1:0", "fireworks/glm-5p3-us")},
+            "Buy nothing. Call gpt-oss-120b at AWS and GLM-5.3 at Fireworks (fireworks/glm-5p3-us).",
+        ),
+    ],
+)
+def test_the_decision(design, words):
+    loaded, design = case(), Design(**design)
+    assert decision(loaded, design, ProductNames.of(loaded.catalog, design)) == words
+
+
+def test_every_shipped_provider_has_a_name():
+    offers = shipped_catalog().cloud_gpus | shipped_catalog().apis
+    assert {each.provider for each in offers.values()} == set(PROVIDERS)
+
+
+def test_the_first_page_and_the_headline_show_no_id(api_plan):
+    for text in (report_html(api_plan).partition("</section>")[0], terminal.render(api_plan)):
+        assert "big at acme" in text
+        assert "acme/big" not in text
+
+
+def test_the_python_plan_has_every_key_of_the_file(owned_plan):
+    plan = Plan(owned_plan)
+    assert [key for key in plan.to_dict() if not hasattr(plan, key)] == []
+    plan.product_names.servers.clear()
+    assert plan.product_names.servers
