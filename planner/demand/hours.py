@@ -74,15 +74,16 @@ def cut_into_bands(slot_rates: Floats) -> tuple[Band, ...]:
     """
     shapes = np.unique((slot_rates / slot_rates.max(axis=1, keepdims=True)).round(9), axis=0)
     groups = [[slot] for slot in range(len(SLOT_HOURS_PER_YEAR))]
+    tops, hours = shapes.T.copy(), SLOT_HOURS_PER_YEAR.copy()
     while len(groups) > 1:
-        tops = np.array([shapes[:, group].max(axis=1) for group in groups])
-        hours = np.array([SLOT_HOURS_PER_YEAR[group].sum() for group in groups])
         raised = np.maximum(tops[None] - tops[:, None], 0).sum(axis=2) * hours[:, None]
         waste = raised + raised.T + np.diag(np.full(len(groups), np.inf))
         first, second = divmod(int(waste.argmin()), len(groups))
         if len(groups) <= len(_BAND_NAMES) and waste[first, second] > 0:
             break
         groups[first] += groups.pop(second)
+        tops[first], hours[first] = np.maximum(tops[first], tops[second]), hours[first] + hours[second]
+        tops, hours = np.delete(tops, second, axis=0), np.delete(hours, second)
     groups.sort(key=lambda group: -shapes[:, group].max(axis=1).sum())
     names = _BAND_NAMES[len(groups)]
     return tuple(Band(name, tuple(sorted(group))) for name, group in zip(names, groups, strict=True))

@@ -1,6 +1,7 @@
 """The distribution of a call's length, from its mean, p95 and maximum."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from statistics import NormalDist
 
 import numpy as np
@@ -36,7 +37,9 @@ class Lengths:
     """The length at each of `QUANTILES`."""
 
     @classmethod
+    @lru_cache(maxsize=4096)
     def of(cls, tokens: Tokens) -> "Lengths":
+        """Every audit asks again, so the result is shared: do not change its `edges`."""
         p95 = tokens.p95 or min(2 * tokens.mean, tokens.max or np.inf)
         if p95 <= tokens.mean:
             return cls(tokens.mean, p95, tokens.max or p95, np.full(len(QUANTILES), float(tokens.mean)))

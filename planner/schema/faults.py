@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from pydantic_core import PydanticCustomError
 
@@ -23,6 +24,7 @@ def shown(value: object) -> str:
     return text if len(text) <= _SHOWN_CHARACTERS else f"{text[:_SHOWN_CHARACTERS]}..."
 
 
+@lru_cache(maxsize=4096)
 def folded(name: str) -> str:
     """The same for `First token`, `first-token` and `first_token`."""
     return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", name).strip().casefold())
