@@ -48,7 +48,7 @@ def list_slots(
         for pair, tests in measurements(case, traffic).items()
         for test in tests
     }
-    offers: dict[tuple[str, str, int, bool], list[Replica]] = {}
+    offers: dict[tuple[str, str, int, bool], list[tuple[Replica, bool]]] = {}
     rows: dict[tuple[object, ...], int] = {}
     distinct: list[Replica] = []
     found: list[tuple[Replica, str, int, bool, int]] = []
@@ -56,16 +56,9 @@ def list_slots(
         for index, venue in enumerate(venues):
             key = (model, venue.gpu, venue.gpus_per_node, venue.fabric_gbps_per_gpu > 0)
             if key not in offers:
-                offers[key] = _offered(case, model, venue)
-            sizes = sorted(gpus for *pair, gpus in tested if pair == [model, venue.gpu])
-            # A layout is never slower in FP8 than in bf16, and holds more.
-            narrower = {each.layout for each in offers[key] if each.weights == "fp8"}
-            worthwhile = [
-                each for each in offers[key] if each.weights != "bf16" or each.layout not in narrower
-            ]
-            tested_too = [*offers[key], *_tested_only(case, model, venue, offers[key], sizes)]
-            for replica in tested_too if sizes else worthwhile:
-                predicted = any(replica is each for each in worthwhile)
+                sizes = sorted(gpus for *pair, gpus in tested if pair == [model, venue.gpu])
+                offers[key] = _listed(case, model, venue, sizes)
+            for replica, predicted in offers[key]:
                 spans = replica.gpus > venue.gpus_per_node
                 if spans:
                     replica = replace(replica, fabric_gbps_per_gpu=venue.fabric_gbps_per_gpu)
@@ -86,6 +79,16 @@ def list_slots(
         fleet_row=np.array([each[4] for each in found], dtype=int),
         fleet=Replicas.of(distinct, sizing.calibration),
     )
+
+
+def _listed(case: Case, model: str, venue: Venue, tested_sizes: list[int]) -> list[tuple[Replica, bool]]:
+    """Each replica, and whether it is worth predicting. The others are listed only beside a user's test."""
+    offered = _offered(case, model, venue)
+    # A layout is never slower in FP8 than in bf16, and holds more.
+    narrower = {each.layout for each in offered if each.weights == "fp8"}
+    listed = [(each, each.weights != "bf16" or each.layout not in narrower) for each in offered]
+    listed += [(each, False) for each in _tested_only(case, model, venue, offered, tested_sizes)]
+    return [(each, predicted) for each, predicted in listed if predicted or tested_sizes]
 
 
 def _offered(case: Case, model: str, venue: Venue) -> list[Replica]:

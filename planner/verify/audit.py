@@ -28,9 +28,9 @@ class Audit:
     faults: list[Fault]
 
 
-def audit(case: Case, design: Design) -> Audit:
-    """Raises `CheckError` for a design that cannot even be priced."""
-    demand, sizing = Demand.of(case.spec), Sizing.of(case)
+def audit(case: Case, design: Design, demand: Demand | None = None) -> Audit:
+    """Raises `CheckError` for a design that cannot even be priced. Giving the case's `demand` saves time."""
+    demand, sizing = demand or Demand.of(case.spec), Sizing.of(case)
     if unknown := list(dict.fromkeys(reference_faults(case, demand, design))):
         raise CheckError("\n".join(unknown))
     ledger, loads = Ledger.of(case, demand, design), Loads(case, demand, sizing, design)

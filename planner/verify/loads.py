@@ -50,11 +50,15 @@ class Loads:
         self.case, self.demand, self.sizing, self.design = case, demand, sizing, design
         self.seats = list(self._seats())
         self.predicted = [seat for seat in self.seats if seat.tested_requests_per_s is None]
-        venues = [seat.pool.venue(case) for seat in self.predicted]
-        placed = [(seat.pool.layout, venue) for seat, venue in zip(self.predicted, venues, strict=True)]
-        self.replicas = [layout.on(case.catalog, venue) for layout, venue in placed]
-        self.fleet = Replicas.of(self.replicas, sizing.calibration)
-        links = np.array([venue.restore_link(layout.gpus) for layout, venue in placed])
+        # Pools have many seats, so what depends on the pool alone is worked out once.
+        pools = {seat.key[:2]: seat.pool for seat in self.predicted}
+        position = {key: index for index, key in enumerate(pools)}
+        self._pool_row = np.array([position[seat.key[:2]] for seat in self.predicted], dtype=int)
+        placed = [(pool.layout, pool.venue(case)) for pool in pools.values()]
+        self._pool_replicas = [layout.on(case.catalog, venue) for layout, venue in placed]
+        self.replicas = [self._pool_replicas[row] for row in self._pool_row]
+        self.fleet = Replicas.of(self._pool_replicas, sizing.calibration).take(self._pool_row)
+        links = np.array([venue.restore_link(layout.gpus) for layout, venue in placed])[self._pool_row]
         traffic, caches = (
             [seat.traffic for seat in self.predicted],
             [seat.sent.cache for seat in self.predicted],
@@ -121,9 +125,10 @@ class Loads:
             if working < 1 or tested[seat.key] > working * (1 + TOLERANCE):
                 yield self._fault(seat, f"has {max(working, 0)} working replicas, which is too few")
         members = self.members(after_failure=True)
+        problems = [layouts.problem(replica) for replica in self._pool_replicas]
         for row, holds in enumerate(members.hold(self.sizing.slowdown, TOLERANCE) if members else ()):
             seat = self.predicted[row]
-            problem = layouts.problem(self.replicas[row])
+            problem = problems[self._pool_row[row]]
             if problem or self.fleet.longest_sequence_tokens[row] < seat.traffic.context_tokens:
                 yield Fault(
                     f'{seat.pool.name} cannot hold the longest call of "{seat.traffic.name}". {problem or ""}'

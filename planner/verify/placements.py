@@ -12,8 +12,11 @@ from planner.verify.fault import TOLERANCE
 
 
 def placement_faults(case: Case, demand: Demand, design: Design) -> Iterator[str]:
+    by_workload = defaultdict(list)
+    for each in design.assignments:
+        by_workload[each.workload].append(each)
     for traffic in demand.traffic:
-        own = [sent for sent in design.assignments if sent.workload == traffic.name]
+        own = by_workload[traffic.name]
         for year in range(1, demand.years + 1):
             sent, who = [each for each in own if each.year == year], f'"{traffic.name}" in year {year}'
             for band, times in enumerate(demand.bands):
@@ -90,12 +93,12 @@ def _target_faults(case: Case, design: Design, traffic: Traffic, sent: Assignmen
             catalog.models[model].context_tokens,
             (venue.region, venue.provider),
         )
-        others = any(
+        others = (
             (each.pool, each.year) == (sent.pool, sent.year) and each.workload != sent.workload
             for each in design.assignments
         )
         yield from _choice_faults(case, traffic, pool)
-        if card.isolated and (others or sent.cache_tier == "shared"):
+        if card.isolated and (any(others) or sent.cache_tier == "shared"):
             yield "it is isolated, and shares a pool or a cache."
     else:
         api, providers = catalog.apis[sent.api or ""], case.spec.allow.providers
