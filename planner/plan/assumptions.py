@@ -13,6 +13,7 @@ from planner.demand.traffic import (
 )
 from planner.factory import equipment as gear
 from planner.schema.workload import Workload
+from planner.text import some_of
 from planner.verify.audit import Audit
 
 _TRENDS = {
@@ -30,11 +31,8 @@ def assumptions(checked: Audit) -> list[str]:
     for traffic in cards:
         for text in _of_workload(checked, traffic):
             by_default.setdefault(text, []).append(traffic.name)
-    everyone = len(cards)
-    of_workloads = [
-        f"{'Every workload' if len(names) == everyone > 1 else ', '.join(names)}: {text}"
-        for text, names in by_default.items()
-    ]
+    everyone = [traffic.name for traffic in cards]
+    of_workloads = [f"{_among(everyone, names)}: {text}" for text, names in by_default.items()]
     found = [
         *_of_case(checked),
         *of_workloads,
@@ -43,6 +41,15 @@ def assumptions(checked: Audit) -> list[str]:
         *checked.case.assumptions,
     ]
     return list(dict.fromkeys(found))
+
+
+def _among(everyone: list[str], names: list[str]) -> str:
+    """These workloads, in the fewer words."""
+    named = set(names)
+    others = [name for name in everyone if name not in named]
+    if len(names) <= max(2 * len(others), 1):
+        return ", ".join(names)
+    return f"Every workload but {some_of(others, len(others))}" if others else "Every workload"
 
 
 def _of_case(checked: Audit) -> Iterator[str]:

@@ -124,7 +124,7 @@ def blocker_subject(plan: PlanDocument, blocker: Blocker) -> str:
         return blocker.subject
     if rate.endswith(("_per_mtok", "_per_hour")):
         names = plan.product_names.apis if rate.endswith("_per_mtok") else plan.product_names.cloud_gpus
-        return f"{names.get(product, product)}, {rate.rpartition('_per_')[0].replace('_', ' ')} price"
+        return f"{names.get(product, product)}, {rate.rpartition('_per_')[0].replace('_', '-')} price"
     items = (
         line.item
         for line in plan.bom

@@ -28,15 +28,17 @@ def placements(plan: PlanDocument) -> Markup:
         [
             workload,
             year_spans(row.year for row in alike),
-            labels.PLACEMENTS[alike[0].placement],
             short_model(alike[0].model),
-            with_note(plan.product_names.where(alike[0]), (pool or "").capitalize()),
+            with_note(
+                plan.product_names.where(alike[0]),
+                labels.PLACEMENTS[alike[0].placement] + f", {pool}" * bool(pool),
+            ),
             span_of(row.share for row in alike),
             ", ".join(dict.fromkeys(row.basis for row in alike)),
         ]
         for (workload, _, pool), alike in same.items()
     ]
-    return table(["Workload", "Years", "Placement", "Model", "Runs on", "Share", "Speed is"], rows, {5})
+    return table(["Workload", "Years", "Model", "Runs on", "Share", "Speed is"], rows, {4})
 
 
 def reuse(plan: PlanDocument) -> Markup:

@@ -151,7 +151,7 @@ def _purchases(plan: PlanDocument) -> Iterator[str]:
         counts = (_most_instances(plan, offer, year) for year in years)
         table.append(
             [
-                f"{plan.product_names.cloud_gpus[offer]}, rented at peak",
+                f"Rented {offer}, instances at peak",
                 *(f"{n}" if n else "" for n in counts),
                 paid(rows),
             ]

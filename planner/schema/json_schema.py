@@ -8,7 +8,7 @@ from planner.schema.base import Record
 from planner.schema.case import CaseSpec
 from planner.schema.catalog import ENTRY_TYPES
 from planner.schema.problems import records_within
-from planner.schema.units import TIME
+from planner.schema.units import TIME, written_time
 
 
 def case_schema() -> dict[str, Any]:
@@ -46,4 +46,4 @@ def _describe(properties: dict[str, Any], record: type[Record]) -> None:
             key["description"] = descriptions[name]
         default = key.pop("default", None)
         if default is not None and not isinstance(default, dict):
-            key["default"] = f"{default:g} s" if key.get("x-kind") == TIME.kind else default
+            key["default"] = written_time(default) if key.get("x-kind") == TIME.kind else default

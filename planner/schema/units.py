@@ -152,8 +152,13 @@ def _followed_by(scales: Scales, *words: str) -> dict[str, int | Decimal]:
     return {(suffix + gap).strip(): factor for suffix, factor in scales.items() for gap in ("", *gaps)}
 
 
-def _show_time(seconds: float) -> str:
-    return f"{seconds / 86_400:g} days" if seconds >= 86_400 else f"{seconds:g} s"
+def written_time(seconds: float) -> str:
+    """Exactly, as a case would give it."""
+    if seconds > 2 * 86_400 and seconds % 86_400 == 0:
+        return f"{seconds / 86_400:.10g} days"
+    if seconds >= 3600 and seconds % 900 == 0:
+        return f"{seconds / 3600:.10g} h"
+    return f"{seconds * 1000:.10g} ms" if 0 < seconds < 1 else f"{seconds:.10g} s"
 
 
 _MULTIPLES = {"": 1} | _spelt(10**3, "k", "thousand") | _spelt(10**6, "m", "million") | {"billion": 10**9}
@@ -186,7 +191,7 @@ TOKENS = Unit(
 PRICE = Unit("price", "1.01 or $1,234.50", _MULTIPLES)
 EXCHANGE_RATE = Unit("number", "0.92", {"": 1}).above(0, 1e7)
 TIME = Unit(
-    "time", '"50 ms", "8 s", "5 min" or "12 h"', _TIMES, bare=_needs_unit("s", "ms"), show=_show_time
+    "time", '"50 ms", "8 s", "5 min" or "12 h"', _TIMES, bare=_needs_unit("s", "ms"), show=written_time
 ).above(0, 365 * 86_400)
 POWER = Unit(
     "power", '"80 kW"', _POWERS, bare=_needs_unit("kW", "W"), show=lambda watts: f"{watts / 1000:,.12g} kW"

@@ -92,7 +92,7 @@ def _loads(plan: PlanDocument) -> dict[str, str]:
     for site in dict.fromkeys(row.site for row in plan.sites if row.peak_kw):
         years = [row for row in plan.sites if row.site == site]
         kw, racks = max(row.peak_kw for row in years), max(row.racks for row in years)
-        found[f"Site {site} at most"] = f"{kw:.1f} kW in {counted(racks, 'rack')}"
+        found[f"Peak at site {site}"] = f"{kw:.1f} kW in {counted(racks, 'rack')}"
     for row in plan.placements:
         if row.share < 0.995:
             found[f"Share of {row.workload} on {row.product} in year {row.year}"] = f"{row.share:.0%}"

@@ -13,6 +13,7 @@ from planner.schema.model_card import ModelCard
 from planner.schema.offers import Api
 from planner.schema.site import Site
 from planner.schema.tree import path
+from planner.schema.units import written_time
 from planner.schema.workload import Workload
 from planner.studies.keys import as_list, percent
 
@@ -51,10 +52,6 @@ def _rising(start: float, end: float, step: float = _STEP) -> Iterator[float]:
     while start < end:
         unit = 10.0 ** (floor(log10(start * step)) - 2)
         yield (start := max(floor(start * step / unit + 1e-9), floor(start / unit + 1e-9) + 1) * unit)
-
-
-def _time(seconds: float) -> str:
-    return f"{seconds * 1000:g} ms" if seconds < 1 else f"{seconds:.10g} s"
 
 
 def kilowatts(watts: float) -> str:
@@ -158,19 +155,23 @@ def _of_workload(case: Case, name: str, card: Workload) -> Iterator[Limit]:
     yield limit("privacy", card.privacy, sorted(wider, key=lambda each: len(classes[each])))
     timed = {key: s for key in ("first_token", "per_token", "response") if (s := getattr(latency, key))}
     for key, seconds in timed.items():
-        yield limit(f"latency.{key}", _time(seconds), [*map(_time, _rising(seconds, _LONGEST_S)), "null"])
+        yield limit(
+            f"latency.{key}",
+            written_time(seconds),
+            [*map(written_time, _rising(seconds, _LONGEST_S)), "null"],
+        )
     if timed:
         lower = (
             f"{each:g}" for each in (99.5, 99, 98, 97, 95, 90, 85, 80, 75, 50) if each < latency.percentile
         )
         yield limit("latency.percentile", f"{latency.percentile:g}", lower, priced=False)
     if latency.deadline:
-        later = map(_time, _rising(latency.deadline, _LONGEST_DEADLINE_S))
-        yield limit("latency.deadline", _time(latency.deadline), later)
+        later = map(written_time, _rising(latency.deadline, _LONGEST_DEADLINE_S))
+        yield limit("latency.deadline", written_time(latency.deadline), later)
     for key, seconds in _stage_times_s(card):
         # What a stage gains, the main model loses.
-        longer = map(_time, _rising(seconds, latency.response or 0, 1.1))
-        yield limit(key, _time(seconds), longer, priced=False, monotone=False)
+        longer = map(written_time, _rising(seconds, latency.response or 0, 1.1))
+        yield limit(key, written_time(seconds), longer, priced=False, monotone=False)
     for scale, least in card.capability.items():
         entries = _models_and_apis(case)
         scores = sorted({s for each in entries if (s := each.scores.get(scale, least)) < least}, reverse=True)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from planner.schema.case import Case
+from planner.schema.units import written_time
 from planner.web import form
 from planner.web.editing import Data, Path, value_at
 
@@ -31,11 +32,6 @@ def _ladder(low: float, high: float) -> list[float]:
     return [
         n for power in range(-3, 11) for step in _ROUND if low <= (n := round(step * 10**power, 6)) <= high
     ]
-
-
-def _time(seconds: float) -> str:
-    unit, size = next((u, n) for u, n in (("h", 3600), ("s", 1), ("ms", 0)) if seconds >= n)
-    return f"{seconds / (size or 0.001):.6g} {unit}"
 
 
 def _count(amount: float) -> str:
@@ -69,7 +65,7 @@ def controls(case: Case, data: Data) -> list[Control]:
         base = ("workloads", name)
         for limit in [each for each in _LIMIT_STOPS if getattr(card.latency, each)] or ["response"]:
             now = getattr(card.latency, limit)
-            stops, at = _stops(_LIMIT_STOPS[limit], now, _time)
+            stops, at = _stops(_LIMIT_STOPS[limit], now, written_time)
             stops += [] if now else [Stop("No limit", None)]
             found.append(
                 Control((*base, "latency", limit), form.LIMIT_LABELS[limit], name, stops, at, bool(now))
@@ -91,4 +87,4 @@ def curve_values(case: Case, workload: str, limit: str) -> tuple[str, ...]:
     """Round the limit as it stands. Empty if the workload has no such limit."""
     card = value_at(case.spec.workloads, (workload,))
     now = getattr(card.latency, limit) if card and limit in _LIMIT_STOPS else None
-    return tuple(_time(now * factor) for factor in _CURVE_FACTORS) if now else ()
+    return tuple(written_time(now * factor) for factor in _CURVE_FACTORS) if now else ()

@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 
 import planner
+from planner.schema.loader import case_from_dict
 from planner.solving import clock
 from planner.solving.search import Search
 from tests.solving.plans import API_CASE, OWNED_CASE, varied
@@ -163,3 +164,9 @@ def test_python_raises_the_errors_that_it_exports(write):
         planner.solve(planner.load_case(write(API_CASE)), gap=2)
     with pytest.raises(planner.InfeasibleError):
         planner.solve(planner.load_case(write(varied(API_CASE, {"privacy": "restricted"}))))
+
+
+@pytest.mark.parametrize("slip", [{"method": "ful"}, {"gap": 5}, {"time_limit": 0}])
+def test_python_refuses_the_arguments_that_the_command_does(slip):
+    with pytest.raises(planner.InputError, match=next(iter(slip))):
+        planner.solve(case_from_dict(API_CASE), **slip)

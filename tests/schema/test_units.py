@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from pydantic import TypeAdapter, ValidationError
 
 from planner.schema import units
+from planner.schema.units import TIME, written_time
 
 TYPES = {
     "time": units.Seconds,
@@ -94,3 +95,8 @@ def test_any_text_is_refused_or_reads_back_from_its_stored_form(kind, text):
         assert error.errors()[0]["type"] == "fault"
     else:
         assert READ[kind](value) == value
+
+
+@pytest.mark.parametrize("text", ["0 s", "37.5 ms", "8 s", "3601 s", "1.5 h", "48 h", "90 days"])
+def test_a_time_is_written_back_as_it_was_read(text):
+    assert written_time(TIME.within(0).read(text)) == text

@@ -101,6 +101,13 @@ def test_a_use_case_grows_into_a_portfolio_and_shows_its_faults(page):
     press(page, "Undo")
     expect(field(page, "Whole answer within")).to_have_value("12 s")
 
+    field(page, "Site power").fill("80")
+    field(page, "Site power").evaluate("input => input.scrollIntoView({block: 'end'})")
+    field(page, "Site power").press("Enter")
+    fault, button = (page.locator(each).bounding_box() for each in (".field .alert", "#actions"))
+    assert fault["y"] + fault["height"] <= button["y"]
+    field(page, "Site power").fill("80 kW")
+
     press(page, "Add a workload")
     press(page, "Batch")
     expect(page.locator("#workload option")).to_have_text(["search", "summaries"])

@@ -67,7 +67,10 @@ function fieldElement(field, send) {
     input.ariaInvalid = now.errors.length > 0;
     note.className = now.errors.length ? "alert" : "muted";
     const words = now.errors.join(" ") || now.hint;
-    if (note.textContent !== words) note.textContent = words;
+    if (note.textContent === words) return;
+    note.textContent = words;
+    // The button that stays at the foot of the window could hide it.
+    if (now.errors.length && element.contains(document.activeElement)) note.scrollIntoView({ block: "nearest" });
   };
   return element;
 }

@@ -6,7 +6,7 @@ from planner.plan.reuse import _cost_per_gpu_year
 from planner.report.decision import alternatives
 from planner.solving.solve import Settings, solve_case
 from planner.verify.audit import audit
-from tests.finance.cases import case, only, plan
+from tests.finance.cases import case, only, plan, workload
 
 
 @pytest.mark.parametrize("lease", [None, {"years": 2, "rate": "0%"}, {"years": 4, "rate": "0%"}])
@@ -22,3 +22,9 @@ def test_a_baseline_that_a_limit_rules_out_is_told_from_one_that_privacy_does():
     owned, _, frontier = alternatives(solve_case(limited, Settings())).split("<tr>")[3:]
     assert "No such plan was found" in owned
     assert "No workload can go there" in frontier
+
+
+def test_a_default_that_most_workloads_take_names_the_others():
+    cards = {name: workload(1) for name in "abc"} | {"d": workload(1, retries="1%")}
+    found = plan(workloads=cards).assumptions
+    assert {"Every workload but d: retries is 0%.", "Every workload: growth is 0%."} <= set(found)
