@@ -101,9 +101,13 @@ def test_a_use_case_grows_into_a_portfolio_and_shows_its_faults(page):
     press(page, "Undo")
     expect(field(page, "Whole answer within")).to_have_value("12 s")
 
-    field(page, "Site power").fill("80")
-    field(page, "Site power").evaluate("input => input.scrollIntoView({block: 'end'})")
-    field(page, "Site power").press("Enter")
+    # A fault is not left under the button that stays at the foot of the window.
+    field(page, "Site power").focus()
+    box = field(page, "Site power").bounding_box()
+    page.set_viewport_size({"width": 768, "height": 600})
+    page.evaluate("by => scrollBy(0, by)", box["y"] + box["height"] - 530)
+    page.keyboard.insert_text("80")
+    page.keyboard.press("Enter")
     fault, button = (page.locator(each).bounding_box() for each in (".field .alert", "#actions"))
     assert fault["y"] + fault["height"] <= button["y"]
     field(page, "Site power").fill("80 kW")
