@@ -17,6 +17,8 @@ from planner.serving.reuse import CACHE_SETTINGS, NO_CACHE, CacheSetting
 _HOST, _GPU = ([each for each in reversed(CACHE_SETTINGS) if each.tier == tier] for tier in ("host", "gpu"))
 # Loads lie on a grid of about 1%, so a smaller gain is no gain.
 _WORTH_PAYING_FOR = 0.01
+# A cache that restores nothing ties with no cache, and the last digits must not decide between them.
+_ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,7 @@ class CacheChooser:
         least[rows] = self._replicas(best.rates[rows], rows)
 
         def adopt(priced: Priced, rows: Ints, needed: Floats) -> Flags:
-            better = priced.included & (needed < least[rows])
+            better: Flags = priced.included & (needed < least[rows] * (1 - _ROUNDING))
             at = rows[better]
             least[at], best.cache[at] = needed[better], priced.cache[better]
             best.rates[at], best.stored_gb_s[at] = priced.rates[better], priced.stored_gb_s[better]
