@@ -1,24 +1,22 @@
 """Everything that the program may choose from, for one case."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from planner.arrays import Flags, Floats, Ints
+from planner.candidates.interference import Interference
 from planner.candidates.misses import nearest_misses
 from planner.candidates.models import ApiOption, api_options, open_models
 from planner.candidates.rejections import Rejection
-from planner.candidates.routes import RouteFinder, Routes
+from planner.candidates.routes import RouteFinder, Routes, find_routes
 from planner.candidates.slots import Slots, list_slots
 from planner.candidates.venues import list_venues
 from planner.demand.traffic import Demand
 from planner.factory.venue import Venue
 from planner.schema.case import Case
-from planner.serving.calls import Calls, mixed_calls_on
-from planner.serving.capacity import load_beside, rates_per_replica
-from planner.serving.reuse import CACHE_SETTINGS
 from planner.serving.sizing import Sizing
 
 
@@ -34,7 +32,6 @@ class Options:
     rejections: list[list[Rejection]]
     """By workload."""
     venue_rejections: list[Rejection]
-    _beside: dict[tuple[int, int], Floats] = field(default_factory=dict)
 
     @classmethod
     def of(cls, case: Case, tick: Callable[[], None] = lambda: None) -> "Options":
@@ -52,19 +49,24 @@ class Options:
             venue for venue in venues if venue.placement in placements or (venue.owned and case.spec.fleet)
         ]
         slots = list_slots(case, demand, sizing, venues, dict.fromkeys(m for each in models for m in each))
-        routes = []
-        for workload, traffic in enumerate(demand.traffic):
+        finders = [
+            RouteFinder(case, sizing, venues, slots, workload, traffic)
+            for workload, traffic in enumerate(demand.traffic)
+        ]
+        candidates = [finder.candidates(own) for finder, own in zip(finders, models, strict=True)]
+        routes = find_routes(finders, candidates, tick)
+        for workload, (predicted, _) in enumerate(candidates):
             tick()
-            finder = RouteFinder(case, sizing, venues, slots, workload, traffic)
-            predicted, tested = finder.candidates(models[workload])
-            routes.append(finder.routes(predicted, tested))
-            served = {slots.model[slot] for slot in np.unique(routes[-1].slot)}
-            rejections[workload] += nearest_misses(
-                finder, [m for m in models[workload] if m not in served], predicted
-            )
+            served = {slots.model[slot] for slot in set(routes[workload].slot.tolist())}
+            unserved = [model for model in models[workload] if model not in served]
+            rejections[workload] += nearest_misses(finders[workload], unserved, predicted)
         return cls(
             case, demand, sizing, venues, slots, Routes.stack(routes), apis, rejections, venue_rejections
         )
+
+    @cached_property
+    def interference(self) -> Interference:
+        return Interference(self.demand, self.venues, self.slots, self.routes, self.sizing.slowdown)
 
     @cached_property
     def route_venue(self) -> Ints:
@@ -110,39 +112,3 @@ class Options:
             each.server == product for each in self.case.spec.sites[site].owned
         )
         return site, product if present else None
-
-    def loads_beside(self, pairs: list[tuple[int, int]]) -> list[Floats]:
-        """For pairs of routes in one pool: the second's load, if the first is to keep its limits."""
-        new = [pair for pair in pairs if pair not in self._beside]
-        if new:
-            self._beside.update(zip(new, self._price_beside(*np.array(new).T), strict=True))
-        return [self._beside[pair] for pair in pairs]
-
-    def _price_beside(self, guarded: Ints, others: Ints) -> Floats:
-        involved, positions = np.unique(np.concatenate([guarded, others]), return_inverse=True)
-        calls = self._calls(involved)
-        caller, work = (
-            calls.caller.take(positions[: len(guarded)]),
-            calls.work.take(positions[len(guarded) :]),
-        )
-        fleet = self.slots.fleet.take(self.slots.fleet_row[self.routes.slot[others]])
-        need = self.routes.need.take(others)
-        # With no headroom in the line, it is the smallest pool that sets the load.
-        enough = np.where(need.whole().max(axis=(1, 2)) > 1, np.inf, 0)
-        rates = rates_per_replica(fleet, work, caller, self.sizing.slowdown, enough)
-        demand = np.array([traffic.peak_calls_per_s for traffic in self.demand.traffic])
-        return load_beside(need, rates, demand[self.routes.workload[others]])
-
-    def _calls(self, routes: Ints) -> Calls:
-        venues = [self.venues[venue] for venue in self.route_venue[routes]]
-        traffic = [self.demand.traffic[workload] for workload in self.routes.workload[routes]]
-        seen = [
-            each.seen_from(venue.site, venue.provider) for each, venue in zip(traffic, venues, strict=True)
-        ]
-        slot, caches = (
-            self.routes.slot[routes],
-            [CACHE_SETTINGS[cache] for cache in self.routes.cache[routes]],
-        )
-        return mixed_calls_on(
-            self.slots.fleet.take(self.slots.fleet_row[slot]), self.slots.links[slot], seen, caches
-        )

@@ -79,9 +79,6 @@ class RouteFinder:
         away = np.array([each is not self.traffic for each in seen], dtype=bool)[self.slots.venue[chosen]]
         return [(seen[self.slots.venue[own[0]]], own) for own in (chosen[~away], chosen[away]) if len(own)]
 
-    def routes(self, predicted: Ints, tested: dict[int, float]) -> Routes:
-        return find_routes([self], [(predicted, tested)])[0]
-
     def measured_routes(self, tested: dict[int, float]) -> Routes:
         rates = np.array(list(tested.values()))[:, None, None]
         load = self.traffic.hour_requests_per_s * self.traffic.peak_factor / rates

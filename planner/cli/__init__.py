@@ -1,6 +1,8 @@
 """The `planner` command: finds a subcommand, and turns errors into exit codes."""
 
+import gc
 import importlib
+import os
 import sys
 from typing import Any
 
@@ -62,3 +64,6 @@ class _Commands(click.Group):
 @click.version_option(__version__, prog_name="planner")
 def main() -> None:
     """Plan what to buy, rent or call to serve AI workloads."""
+    # The arrays are small, so further threads would only spin; and a model is many objects that all stay alive.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000)

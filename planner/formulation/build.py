@@ -16,6 +16,7 @@ RULES = (
     fleet.owned_nodes_are_bought_or_kept,
     fleet.rented_nodes_are_paid_for,
     fleet.replicas_fit_nodes,
+    fleet.spread_pools_break_blocks,
     fleet.calls_need_whole_nodes,
     cache.contexts_fit_server_memory,
     cache.contexts_fit_shared_cache,

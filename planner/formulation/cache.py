@@ -21,7 +21,8 @@ def contexts_fit_server_memory(program: Program) -> Rows:
     catalog = program.case.catalog
     for index, venue in program.venues.items():
         ways = [way for way in program.ways_at_venue[index] if way.tier == "host"]
-        if not (ways or program.case.spec.ever_ordered(venue.site or "", "memory-kit", venue.product)):
+        ordered = program.case.spec.ever_ordered(venue.site or "", "memory-kit", venue.product)
+        if not (ways or ordered or program.unfurnished):
             continue
         kits: dict[int, Expression] = dict.fromkeys(program.years, 0)
         if venue.site is not None and venue.memory_kits_per_node:
@@ -32,7 +33,8 @@ def contexts_fit_server_memory(program: Program) -> Rows:
             added_gb = catalog.rules["memory-kit-gb"].value * kits[year]
             for band in program.bands:
                 free_gb = venue.cache_gb_per_node * program.nodes[index, year, band]
-                yield _stored_gb(program, ways, year, band) <= free_gb + added_gb
+                stored_gb = _stored_gb(program, ways, year, band) + program.supplied("memory", index, band)
+                yield stored_gb <= free_gb + added_gb
 
 
 def contexts_fit_shared_cache(program: Program) -> Rows:
@@ -47,7 +49,9 @@ def contexts_fit_shared_cache(program: Program) -> Rows:
             for way in program.ways
             if way.tier == "shared" and program.venues[way.venue or 0].site == site
         ]
-        if not (ways or any(program.case.spec.ever_ordered(site, "shared-cache", name) for name in products)):
+        ordered = any(program.case.spec.ever_ordered(site, "shared-cache", name) for name in products)
+        offered = any(program.venues[venue].site == site for venue in program.unfurnished)
+        if not (ways or ordered or offered):
             continue
         for name in products:
             unit = cache_equipment(catalog, name)
@@ -58,10 +62,9 @@ def contexts_fit_shared_cache(program: Program) -> Rows:
             units = [(each, program.cache_units[site, name, year]) for name, each in products.items()]
             for band in program.bands:
                 present = [way for way in ways if (way, year, band) in program.share]
-                yield _stored_gb(program, present, year, band) <= total(
-                    u.capacity_tb * 1000 * n for u, n in units
-                )
-                read_gb_per_s = total(
+                stored_gb = _stored_gb(program, present, year, band) + program.supplied("cache", site, band)
+                yield stored_gb <= total(u.capacity_tb * 1000 * n for u, n in units)
+                read_gb_per_s = program.supplied("reads", site, band) + total(
                     way.restored_gb
                     * float(program.traffic[way.workload].peak_calls_per_s[year, band])
                     * program.share[way, year, band]

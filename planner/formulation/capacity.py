@@ -1,5 +1,6 @@
 """Replicas: enough for the load, for queueing, and for a failure."""
 
+from itertools import product
 from math import ceil
 
 import numpy as np
@@ -75,61 +76,73 @@ def load_fits_replicas(program: Program) -> Rows:
     the ways that are on. In a shared pool the row is repeated for each member that is on, with the
     others' loads priced at its limits: long prompts cost more beside a tight first-token limit.
     """
-    need, beside = program.options.routes.need, _loads_beside(program)
+    need, factors = program.options.routes.need, _interference(program)
     for pool, ways in program.ways_in_pool.items():
         if _is_counted(program, pool):
             continue
-        factor = _load_factor(program, pool)
+        loads = need.load[[way.route for way in ways]] * _load_factor(program, pool)
         least = {way: need.least[way.route] if way.partial else _whole_replicas(program, way) for way in ways}
-        for year in program.years:
-            for band in program.bands:
-                present = [way for way in ways if (way, year, band) in program.share]
-                on = {way: program.on[way, year, band] for way in present}
-                share = {way: program.share[way, year, band] for way in present}
-                load = {way: float(need.load[way.route, year, band]) * factor for way in present}
-                working = program.replicas[pool, year, band] - program.spares[pool, year, band]
-                members = grouped(present, lambda way: way.workload).values()
-                for same in members:
-                    yield working >= total(float(least[way][year, band]) * on[way] for way in same)
-                queueing = [
-                    total(float(need.headroom[way.route, year, band]) * on[way] for way in same)
-                    for same in members
-                    if any(need.headroom[way.route, year, band] for way in same)
-                ]
-                headroom: Expression = total(queueing)
-                if len(queueing) > 1:
-                    headroom = program.variable("headroom")
-                    yield from (headroom >= each for each in queueing)
-                if present:
-                    yield total(load[way] * share[way] for way in present) + headroom <= working
-                for guarded in present if len(members) > 1 else ():
-                    extra = {
-                        way: float(beside[guarded, way][year, band]) * factor - load[way]
-                        for way in present
-                        if (guarded, way) in beside
-                    }
-                    for way in [
-                        way for way in extra if extra[way] > _WORST_FACTOR * load[way] + _WORST_REPLICAS
-                    ]:
-                        del extra[way]
-                        yield on[guarded] + on[way] <= 1
-                    slack = sum(max(extra.get(way, 0) for way in same) for same in members)
-                    if slack > 1e-6:
-                        priced = total((load[way] + extra.get(way, 0)) * share[way] for way in present)
-                        yield priced + headroom <= working + slack * (1 - on[guarded])
+        for year, band in product(program.years, program.bands):
+            at = [
+                index
+                for index, way in enumerate(ways)
+                if (way, year, band) in program.share and program.may_use(way, year)
+            ]
+            if not at:
+                continue
+            present = [ways[index] for index in at]
+            on = {way: program.on[way, year, band] for way in present}
+            working = program.replicas[pool, year, band] - program.spares[pool, year, band]
+            members = grouped(present, lambda way: way.workload).values()
+            for same in members:
+                yield working >= total(float(least[way][year, band]) * on[way] for way in same)
+            queueing = [
+                total(float(need.headroom[way.route, year, band]) * on[way] for way in same)
+                for same in members
+                if any(need.headroom[way.route, year, band] for way in same)
+            ]
+            headroom: Expression = total(queueing)
+            if len(queueing) > 1:
+                headroom = program.variable("headroom")
+                yield from (headroom >= each for each in queueing)
+            load = loads[at, year, band]
+            beside = load * factors[pool][:, :, year, band][np.ix_(at, at)]
+            yield from _load_rows(program, present, year, band, load, beside, working - headroom)
 
 
-def _loads_beside(program: Program) -> dict[tuple[Way, Way], Floats]:
-    measured = program.options.routes.measured
-    pairs = [
-        (guarded, other)
-        for ways in program.ways_in_pool.values()
-        for guarded in ways
-        for other in ways
-        if guarded.workload != other.workload and not measured[guarded.route]
-    ]
-    loads = program.options.loads_beside([(guarded.route, other.route) for guarded, other in pairs])
-    return dict(zip(pairs, loads, strict=True))
+def _load_rows(
+    program: Program, ways: list[Way], year: int, band: int, load: Floats, beside: Floats, room: Expression
+) -> Rows:
+    """`beside` has a row for each way: every way's load at its limits."""
+    on, share = ([each[way, year, band] for way in ways] for each in (program.on, program.share))
+    apart = beside - load > _WORST_FACTOR * load + _WORST_REPLICAS
+    yield from (on[one] + on[other] <= 1 for one, other in zip(*np.nonzero(apart), strict=True))
+    beside = np.where(apart, load, beside)
+    yield total(each * part for each, part in zip(load.tolist(), share, strict=True)) <= room
+    workload = np.unique([way.workload for way in ways], return_inverse=True)[1]
+    for guarded, priced in zip(on, beside, strict=True):
+        extra = np.zeros(len(ways))
+        np.maximum.at(extra, workload, priced - load)
+        if (slack := float(extra.sum())) > 1e-6:
+            needed = total(each * part for each, part in zip(priced.tolist(), share, strict=True))
+            yield needed <= room + slack * (1 - guarded)
+
+
+def _interference(program: Program) -> dict[int, Floats]:
+    """By pool, then by guarded way, other way, year and band: the factor on the other's load."""
+    table, pairs = program.options.routes, {}
+    factors: dict[int, Floats] = {}
+    for pool, ways in program.ways_in_pool.items():
+        routes = np.array([way.route for way in ways])
+        factors[pool] = np.ones((len(ways), len(ways), *table.need.load.shape[1:]))
+        differ = (table.workload[routes, None] != table.workload[routes]) & ~table.measured[routes]
+        if differ.any():
+            pairs[pool] = (differ, routes[np.array(np.nonzero(differ))])
+    if pairs:
+        program.options.interference.learn(*np.hstack([routes for _, routes in pairs.values()]))
+    for pool, (differ, routes) in pairs.items():
+        factors[pool][differ] = program.options.interference.factors(*routes)
+    return factors
 
 
 def spares_cover_a_failure(program: Program) -> Rows:

@@ -1,10 +1,17 @@
 """Costs that follow the calls, and the objective."""
 
+from collections.abc import Iterator
+
 import pyomo.core as pyo
 
+from planner.candidates.models import ApiOption
+from planner.demand.traffic import Traffic
 from planner.factory.equipment import EGRESS_BYTES_PER_OUTPUT_TOKEN
 from planner.factory.services import data_egress, services
+from planner.factory.venue import Venue
 from planner.formulation.program import Program, Rows, total
+from planner.schema.case import Case
+from planner.schema.finance import Category
 
 
 def add_variables(program: Program) -> None:
@@ -18,6 +25,10 @@ def add_variables(program: Program) -> None:
 
 def self_hosting_needs_staff(program: Program) -> Rows:
     """sum over a workload's ways on GPUs of share <= hosting"""
+    for index in program.unfurnished:
+        for year in program.years:
+            for band, *_ in program.shifts(index):
+                yield program.nodes[index, year, band] <= program.most_nodes[index] * program.hosting[year]
     for workload, ways in program.ways_of_workload.items():
         hosted = [way for way in ways if way.venue is not None]
         for year in program.years if hosted else ():
@@ -44,21 +55,29 @@ def add_objective(program: Program) -> None:
 
 
 def _pay_by_call(program: Program) -> None:
-    catalog, change = program.case.catalog, program.case.spec.finance.api_price_change
     for (way, year, band), share in program.share.items():
         traffic = program.traffic[way.workload]
         calls = float(traffic.requests[year, band]) * traffic.calls_per_request
-        venue = None if way.venue is None else program.venues[way.venue]
-        provider = venue.provider if venue else catalog.apis[way.api.api if way.api else ""].provider
-        away_gb, egress = data_egress(program.case, traffic, venue.site if venue else None, provider)
-        if away_gb:
-            program.pay("egress", year, calls * away_gb * egress.price, share)
-        if way.api is not None:
-            bill = calls * way.api.price_per_call * (1 + change) ** year
-            program.pay(catalog.apis[way.api.api].placement, year, bill, share)
-        elif venue and not venue.owned:
-            per_gb = catalog.cloud_gpus[venue.product].egress_per_gb
-            sent_gb = calls * traffic.outputs.mean * EGRESS_BYTES_PER_OUTPUT_TOKEN / 1e9
-            program.pay(
-                "egress", year, sent_gb * (catalog.parts["egress"].price if per_gb is None else per_gb), share
-            )
+        where = way.api or program.venues[way.venue or 0]
+        for category, price in prices_per_call(program.case, traffic, where, year):
+            program.pay(category, year, calls * price, share)
+
+
+def prices_per_call(
+    case: Case, traffic: Traffic, where: Venue | ApiOption, year: int
+) -> Iterator[tuple[Category, float]]:
+    catalog = case.catalog
+    provider: str | None
+    if isinstance(where, ApiOption):
+        site, provider = None, catalog.apis[where.api].provider
+        trend = (1 + case.spec.finance.api_price_change) ** year
+        yield catalog.apis[where.api].placement, where.price_per_call * trend
+    else:
+        site, provider = where.site, where.provider
+        if not where.owned:
+            per_gb = catalog.cloud_gpus[where.product].egress_per_gb
+            sent_gb = traffic.outputs.mean * EGRESS_BYTES_PER_OUTPUT_TOKEN / 1e9
+            yield "egress", sent_gb * (catalog.parts["egress"].price if per_gb is None else per_gb)
+    away_gb, egress = data_egress(case, traffic, site, provider)
+    if away_gb:
+        yield "egress", away_gb * egress.price

@@ -50,6 +50,7 @@ class _SiteYear:
             if (site, when) == (name, year)
         ]
         self.open, self.networked, self.cluster = (program.variable("size", "binary") for _ in range(3))
+        program.steps[name, year] = (self.open, self.networked, self.cluster)
         self.managers: Expression = 0
 
     def size(self) -> Rows:

@@ -1,5 +1,6 @@
 """Nodes: bought, kept or rented, and filled with replicas."""
 
+from itertools import product
 from math import ceil
 
 from planner.candidates.venues import may_buy
@@ -26,7 +27,7 @@ def add_variables(program: Program) -> None:
 
 def _most_nodes(program: Program, index: int, venue: Venue) -> int:
     """More than any cheapest plan has: every workload here at once, on its hungriest way."""
-    options, nodes = program.options, 0.0
+    options, nodes = program.options, float(program.unfurnished.get(index, 0))
     if venue.site is not None:
         nodes += program.case.spec.ever_ordered(venue.site, "server", venue.product)
     for workload, ways in grouped(program.ways_at_venue[index], lambda way: way.workload).items():
@@ -126,7 +127,7 @@ def replicas_fit_nodes(program: Program) -> Rows:
             for shift in program.shifts(index):
                 nodes = program.nodes[index, year, shift[0]]
                 replicas = {pool: program.replicas[pool, year, shift[0]] for pool in pools}
-                fractions: Expression = 0
+                fractions: Expression = program.supplied("blocks", index, shift[0])
                 if stand_ins:
                     fractions = program.variable("stand_in_gpus")
                     yield from _stand_ins_fit(program, stand_ins, year, shift, fractions, nodes)
@@ -140,6 +141,17 @@ def replicas_fit_nodes(program: Program) -> Rows:
                     watts = serving_w_per_gpu(program.case.catalog.servers[venue.product])
                     serving = total(gpus[pool] * replicas[pool] for pool in pools) + fractions
                     ownership.consume(program, venue.site, year, watts, serving)
+
+
+def spread_pools_break_blocks(program: Program) -> Rows:
+    """For pools outside the program: blocks of a size that replicas fill + blocks broken into <= all blocks"""
+    options = program.options
+    for index in sorted(set(options.route_venue[options.routes.spread].tolist()) & set(program.unfurnished)):
+        per_node = program.venues[index].gpus_per_node
+        for size in (2**power for power in range(1, per_node.bit_length()) if per_node % 2**power == 0):
+            for year, (band, *_) in product(program.years, program.shifts(index)):
+                filled, broken = (program.supplied(kind, index, band, size) for kind in ("blocks", "broken"))
+                yield filled + broken <= per_node // size * program.nodes[index, year, band]
 
 
 def _stand_ins_fit(

@@ -12,7 +12,8 @@ def add_variables(program: Program) -> None:
         for way in ways:
             rented = way.venue is not None and not program.venues[way.venue].owned
             for year in program.years:
-                used = program.used[way, year] = program.variable("used", "binary")
+                used = program.variable("used", "binary", None if program.may_use(way, year) else 0)
+                program.used[way, year] = used
                 for window in windows:
                     share = program.variable("share", upper=1) if way.partial else used
                     # A rented part may be switched off outside the workload's busiest band.
@@ -28,7 +29,7 @@ def every_call_is_served(program: Program) -> Rows:
     For each model, the shares of its parts add up to `divided` in every band. There are at least two
     parts, and at most one in any place.
     """
-    for workload in range(len(program.traffic)):
+    for workload in range(len(program.traffic)) if program.selection.unfurnished is None else ():
         ways = program.ways_of_workload.get(workload, [])
         parts_by_model = grouped((way for way in ways if way.partial), lambda way: way.model or "")
         for year in program.years:

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias, TypeVar
 import pyomo.core as pyo
 
 from planner.candidates.options import Options
-from planner.formulation.selection import Selection
+from planner.formulation.selection import Pin, Selection
 from planner.formulation.ways import Way, list_ways
 from planner.schema.finance import Category
 
@@ -24,6 +24,7 @@ class Program:
     def __init__(self, options: Options, selection: Selection) -> None:
         self.options, self.selection = options, selection
         self.case, self.traffic = options.case, options.demand.traffic
+        self.unfurnished = selection.unfurnished or {}
         self.model = pyo.ConcreteModel()
         self.years = (
             range(options.demand.years)
@@ -39,7 +40,10 @@ class Program:
         self.ways_of_workload = grouped(self.ways, lambda way: way.workload)
         self.ways_at_venue = grouped(self.ways, lambda way: way.venue)
         for index, venue in enumerate(options.venues):
-            if venue.site is not None and self.case.spec.ever_ordered(venue.site, "server", venue.product):
+            ordered = venue.site is not None and self.case.spec.ever_ordered(
+                venue.site, "server", venue.product
+            )
+            if ordered or index in self.unfurnished:
                 self.ways_at_venue.setdefault(index, [])
         self.ways_in_pool = grouped(self.ways, lambda way: way.pool)
         self.venues = {index: options.venues[index] for index in sorted(self.ways_at_venue)}
@@ -65,8 +69,12 @@ class Program:
         self.racked: dict[tuple[str, int], list[tuple[float, int, Expression]]] = defaultdict(list)
         """What stands in racks: the watts and height of a unit, and how many."""
         self.hosting: dict[int, Expression] = {}
+        self.steps: dict[tuple[str, int], tuple[Expression, ...]] = {}
+        """By site and year: whether it is open, has a network, and is a cluster."""
         self.wages: dict[int, float] = {}
         self.excess: dict[tuple[str, str], Expression] = {}
+        self.supply: dict[tuple[str, int | str, int, int], Expression] = {}
+        """By resource, venue or site, band and size: what is set aside for pools that are not in the program."""
         self.costs: list[Expression] = []
         """The terms of the objective."""
         self.cash: dict[int, list[Expression]] = {year: [] for year in self.years}
@@ -83,6 +91,22 @@ class Program:
         if upper is not None:
             variable.setub(upper)
         return variable
+
+    def pin_of(self, way: Way) -> Pin:
+        if way.api:
+            return way.api
+        pool = self.selection.pools[way.pool or 0]
+        return pool.slot, pool.shared, way.partial
+
+    def may_use(self, way: Way, year: int) -> bool:
+        pins = self.selection.pinned.get((way.workload, year))
+        return pins is None or self.pin_of(way) in pins
+
+    def supplied(self, resource: str, where: int | str, band: int, size: int = 1) -> Expression:
+        if self.selection.unfurnished is None:
+            return 0
+        self.supply[resource, where, band, size] = self.variable("supply")
+        return self.supply[resource, where, band, size]
 
     def require(self, rule: Callable[["Program"], Rows]) -> None:
         """Add the rows of a rule, under its name."""

@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 from planner.arrays import Floats, Ints
 from planner.candidates.models import ApiOption
 
+Pin = ApiOption | tuple[int, bool, bool]
+"""An API; or a slot, whether its pool is shared, and whether it carries only a part."""
+
 
 @dataclass(frozen=True)
 class PoolChoice:
@@ -65,6 +68,10 @@ class Selection:
     stand_ins: tuple[StandIn, ...] = ()
     year: int | None = None
     """Plan this year alone, as if hardware and terms could be given up at its end. The years add up to a bound."""
+    unfurnished: Mapping[int, int] | None = None
+    """By venue, the most nodes. With these the program serves no calls: it only offers `Program.supply`."""
+    pinned: Mapping[tuple[int, int], frozenset[Pin]] = field(default_factory=dict)
+    """By workload and year, the only ways that it may use. Where there is no entry, it may use any."""
     allowances: Allowances = Allowances()
     price_per_deployment: float = 0
     """Not money: a nudge, among nearly equal plans, towards the one with fewer parts."""

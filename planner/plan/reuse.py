@@ -12,7 +12,7 @@ from planner.factory.design import Assignment
 from planner.plan.service import Service, figure
 from planner.plan.service_rows import ReuseRow
 from planner.serving import api as apis
-from planner.serving.calls import calls_on
+from planner.serving.calls import mixed_calls_on
 from planner.serving.capacity import Need, rates_per_replica
 from planner.serving.reuse import NO_CACHE
 from planner.verify.audit import Audit
@@ -20,7 +20,7 @@ from planner.verify.audit import Audit
 
 def reuse_rows(checked: Audit, service: Service) -> Iterator[ReuseRow]:
     per_gpu_year = _cost_per_gpu_year(checked)
-    rates: dict[object, Floats] = {}
+    rates = _rates_without_and_with(checked, service)
     for sent in checked.design.assignments:
         traffic, hit_rate = checked.demand.named(sent.workload), service.hit_rate(sent)
         if not hit_rate:
@@ -53,25 +53,38 @@ def reuse_rows(checked: Audit, service: Service) -> Iterator[ReuseRow]:
         )
 
 
+def _rates_without_and_with(checked: Audit, service: Service) -> dict[object, Floats]:
+    """For each predicted deployment that has hits, a row of rates with no cache and one with its own."""
+    loads = checked.loads
+    rows = {
+        _deployment(seat.sent): row for row, seat in enumerate(loads.predicted) if service.hit_rate(seat.sent)
+    }
+    if not rows:
+        return {}
+    seats = [loads.predicted[row] for row in rows.values()]
+    fleet = loads.fleet.take(np.tile(list(rows.values()), 2))
+    links = np.array(
+        [seat.pool.venue(checked.case).restore_link(seat.pool.layout.gpus) for seat in seats] * 2
+    )
+    traffic = [seat.traffic for seat in seats]
+    bare = [replace(each, card=each.card.model_copy(update={"reuse": None})) for each in traffic]
+    caches = [NO_CACHE] * len(seats) + [seat.sent.cache for seat in seats]
+    calls = mixed_calls_on(fleet, links, bare + traffic, caches)
+    rates = rates_per_replica(fleet, calls.work, calls.caller, checked.sizing.slowdown)
+    return {key: rates[index :: len(seats)] for index, key in enumerate(rows)}
+
+
+def _deployment(sent: Assignment) -> object:
+    return sent.workload, sent.pool, sent.cache
+
+
 def _gpus_saved(checked: Audit, sent: Assignment, known: dict[object, Floats]) -> Floats | None:
     """By band, in fractions of GPUs. None where the limits cannot be met with no cache, or were measured."""
-    loads, pool = checked.loads, checked.design.pool_of(sent)
-    row = next((row for row, seat in enumerate(loads.predicted) if seat.sent == sent), None)
-    if row is None or pool is None:
+    rates, pool = known.get(_deployment(sent)), checked.design.pool_of(sent)
+    calls_per_s = checked.demand.named(sent.workload).peak_calls_per_s[sent.year - 1] * sent.shares
+    if rates is None or pool is None or not rates.all() or not calls_per_s.any():
         return None
-    traffic, fleet = loads.predicted[row].traffic, loads.fleet.take(np.array([row]))
-    link = np.array([pool.venue(checked.case).restore_link(pool.layout.gpus)])
-    bare = replace(traffic, card=traffic.card.model_copy(update={"reuse": None}))
-    key = (sent.workload, pool.name, sent.cache)
-    if key not in known:
-        both = [calls_on(fleet, link, bare, NO_CACHE), calls_on(fleet, link, traffic, sent.cache)]
-        calls = both[0].stack(both)
-        known[key] = rates_per_replica(
-            fleet.take(np.zeros(2, int)), calls.work, calls.caller, checked.sizing.slowdown
-        )
-    if not known[key].all():
-        return None
-    need = Need.of(known[key], traffic.peak_calls_per_s[sent.year - 1] * sent.shares)
+    need = Need.of(rates, calls_per_s)
     without, cached = need.load + need.headroom
     return np.asarray(np.maximum(without - cached, 0) * pool.layout.gpus)
 

@@ -23,6 +23,7 @@ class Clock:
         self.started, self.limit_s, self.listener = time.monotonic(), limit_s, listener
         self.interrupted = False
         self.ran_out = False
+        self.hurried = False
 
     @property
     def left_s(self) -> float:
@@ -32,6 +33,11 @@ class Clock:
     def stopped(self) -> bool:
         self.ran_out = self.ran_out or self.left_s <= 0
         return self.interrupted or self.ran_out
+
+    def hurry(self) -> bool:
+        """For a search with no plan yet: whether to cut its work short, so as to have one in time."""
+        self.hurried = self.hurried or self.left_s < self.limit_s / 2
+        return self.hurried
 
     def check(self, stage: str, objective: float = inf, bound: float = 0) -> None:
         self.tell(stage, objective, bound)

@@ -11,6 +11,8 @@ import numpy as np
 import pyomo.core as pyo
 from pyomo.repn.standard_repn import generate_standard_repn
 
+from planner.arrays import Floats, Ints
+
 _Status = highspy.HighsModelStatus
 _POLL_S = 0.25
 _UNHELPFUL = (
@@ -87,6 +89,62 @@ def solve(model: pyo.ConcreteModel, request: Request) -> Result:
     for variable, value in zip(columns, highs.getSolution().col_value, strict=True):
         variable.set_value(value, skip_validation=True)
     return Result(info.objective_function_value, bound, interrupted)
+
+
+class Unsolved(Exception):
+    """HiGHS could neither solve a linear program nor show that it has no solution."""
+
+
+class Linear:
+    """The linear relaxation of a model, kept in the solver while rows and columns are added and bounds move."""
+
+    def __init__(self, model: pyo.ConcreteModel) -> None:
+        lp, self.variables = _matrix_form(model)
+        lp.integrality_, self.costs = [], np.array(lp.col_cost_)
+        self._position = {id(variable): column for column, variable in enumerate(self.variables)}
+        self._highs = highspy.Highs()
+        self._highs.silent()
+        self._highs.setOptionValue("threads", 1)
+        self._highs.setOptionValue("presolve", "off")
+        self._highs.setOptionValue("simplex_strategy", 0)  # primal after new columns, dual after new bounds
+        self._highs.passModel(lp)
+
+    def column_of(self, variable: Any) -> int:
+        return self._position[id(variable)]
+
+    def add_rows(self, upper: Floats, row: Ints, column: Ints, value: Floats) -> Ints:
+        """Rows with these upper limits, whose entries count them from 0. Returns their numbers."""
+        first, count = self._highs.getNumRow(), len(upper)
+        self._highs.addRows(count, np.full(count, -inf), upper, *_compressed(count, row, column, value))
+        return np.arange(first, first + count)
+
+    def add_columns(self, cost: Floats, upper: Floats, column: Ints, row: Ints, value: Floats) -> Ints:
+        """Columns of at least 0, whose entries count them from 0. Returns their numbers."""
+        first, count = self._highs.getNumCol(), len(cost)
+        self._highs.addCols(count, cost, np.zeros(count), upper, *_compressed(count, column, row, value))
+        return np.arange(first, first + count)
+
+    def set_bounds(self, columns: Ints, lower: Floats, upper: Floats) -> None:
+        self._highs.changeColsBounds(len(columns), columns.astype(np.int32), lower, upper)
+
+    def solve(self) -> tuple[float, Floats, Floats] | None:
+        """The optimum, the columns' values and the rows' prices. None if there is no solution."""
+        for _ in range(2):
+            self._highs.run()
+            status = self._highs.getModelStatus()
+            if status == _Status.kOptimal:
+                found = self._highs.getSolution()
+                return self._highs.getObjectiveValue(), np.array(found.col_value), -np.array(found.row_dual)
+            if status == _Status.kInfeasible:
+                return None
+            self._highs.clearSolver()  # a basis can go bad after many changes
+        raise Unsolved(status)
+
+
+def _compressed(count: int, major: Ints, minor: Ints, value: Floats) -> tuple[int, Ints, Ints, Floats]:
+    order = np.argsort(major, kind="stable")
+    starts = np.searchsorted(major[order], np.arange(count))
+    return len(order), starts.astype(np.int32), minor[order].astype(np.int32), value[order]
 
 
 def _matrix_form(model: pyo.ConcreteModel) -> tuple[highspy.HighsLp, list[Any]]:

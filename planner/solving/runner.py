@@ -5,29 +5,32 @@ from math import inf
 
 from planner.formulation.build import build
 from planner.formulation.program import Program
-from planner.formulation.selection import Allowances, Selection
+from planner.formulation.selection import Allowances, Pin, Selection
 from planner.solving import highs
 from planner.solving.clock import Clock
 from planner.solving.extract import extract
 from planner.solving.repair import roomier
 from planner.solving.scope import Scope
-from planner.solving.solved import Key, count, decisions, selection_used
+from planner.solving.solved import Key, count, decisions, pins, selection_used
 from planner.verify.audit import Audit, audit
 
 _REPAIRS = 10
 # Of the objective: what tidying may cost, if that does not undo a proof.
 _TIDY_SHARE_OF_GAP = 0.3
+# Tidying more workloads is slow, and annealing has already charged them for each move.
+_MOST_TIDIED = 16
 
 
 @dataclass(frozen=True)
 class Found:
-    """A design that passed its audit."""
+    """A design and its audit."""
 
     audit: Audit
     objective: float
     selection: Selection
     """Only what the design uses."""
     start: dict[Key, int]
+    ways: dict[tuple[int, int], frozenset[Pin]]
 
 
 class Runner:
@@ -61,16 +64,19 @@ class Runner:
         """Extra room is for designs only. A program that gives a bound is built without it."""
         return build(self.options, replace(selection, year=year, allowances=self.allowances))
 
-    def solve(self, program: Program, request: highs.Request, from_best: bool = False) -> highs.Result:
+    def solve(self, program: Program, request: highs.Request, origin: Found | None = None) -> highs.Result:
+        """It starts from `origin`, if the program has all that that uses."""
+
         def report() -> None:
             self.clock.tell(self.stage, self.objective, self.bound)
 
-        known, start = self.best.start if self.best and from_best else {}, []
+        known, start = origin.start if origin else {}, []
         if (
             known
             and {key for key, value in known.items() if value} <= (own := dict(decisions(program))).keys()
         ):
-            start = [(variable, known.get(key, 0)) for key, variable in own.items()]
+            kinds = {key[0] for key in known}
+            start = [(variable, known.get(key, 0)) for key, variable in own.items() if key[0] in kinds]
         report()
         result = highs.solve(
             program.model, replace(request, seconds=self.clock.left_s, start=start, watch=report)
@@ -78,32 +84,43 @@ class Runner:
         self.clock.interrupted |= result.interrupted
         return result
 
-    def improve(self, selection: Selection, request: highs.Request, margin: float = 0) -> None:
+    def improve(
+        self, selection: Selection, request: highs.Request, margin: float = 0, start: Found | None = None
+    ) -> Found | None:
         program = self.build(selection)
-        self.adopt(program, self.solve(program, request, from_best=True), request, margin)
+        return self.adopt(program, self.solve(program, request, start or self.best), request, margin)
 
     def adopt(
         self, program: Program, result: highs.Result, request: highs.Request, margin: float = 0
-    ) -> None:
-        """Keep a solution if it is better and passes the exact check. If it fails, add room and solve again."""
+    ) -> Found | None:
+        """Keep a solution if it is better and passes the exact check. If it fails, add room and solve again.
+
+        One that is no better is returned all the same, unchecked, as a place to start from.
+        """
         for _ in range(_REPAIRS):
             if result.objective == inf:
-                return
+                return None
             extracted = extract(program)
-            checked = audit(self.options.case, extracted.design)
+            checked = audit(self.options.case, extracted.design, self.options.demand)
             objective = result.objective if self.scope.soft_sites else checked.ledger.objective
+            start = {key: count(variable) for key, variable in decisions(program)}
+            found = Found(checked, objective, selection_used(program), start, pins(program))
             if objective >= self.objective + margin:
-                return
+                return found
             if not checked.faults or self.scope.soft_sites:
-                start = {key: count(variable) for key, variable in decisions(program)}
-                self.best = Found(checked, objective, selection_used(program), start)
-                return
+                self.best = found
+                return found
             self.allowances = roomier(self.options, program.selection.allowances, extracted, checked.faults)
             if self.allowances == program.selection.allowances:
                 self.unrepaired = checked.faults[0].message
-                return
-            program = self.build(program.selection)
-            result = self.solve(program, replace(request, enough=inf))
+                return None
+            # The workloads start where they were, on whatever nodes that now takes.
+            program, placed = (
+                self.build(program.selection),
+                {key: n for key, n in start.items() if key[0] == "used"},
+            )
+            result = self.solve(program, replace(request, enough=inf), replace(found, start=placed))
+        return None
 
     def in_one_piece(self, nodes: int | None = None) -> None:
         if not self.finished:
@@ -112,13 +129,15 @@ class Runner:
                 self.options, selection, lambda: self.clock.check(self.stage, self.objective, self.bound)
             )
             request = highs.Request(self.gap, nodes, self.enough)
-            result = self.solve(program, request, from_best=True)
+            result = self.solve(program, request, self.best)
             self.bound = max(self.bound, result.bound)
             self.adopt(program, result, request)
 
     def tidy(self) -> None:
         """Re-solve on the ways in use, trading a little of the gap for fewer deployments."""
         if self.best is None or self.clock.stopped or not self.best.selection.pools:
+            return
+        if len(self.options.demand.traffic) > _MOST_TIDIED:
             return
         before, was_proven, spare = self.best, self.proven, self.gap * self.objective * _TIDY_SHARE_OF_GAP
         price = spare / len(self.options.demand.traffic)

@@ -1,5 +1,7 @@
 """Finds a design in stages, and a bound that holds for every design.
 
+Several workloads are searched as a `portfolio`. One or two, and what that cannot state or solve, go as follows.
+
 1. A relaxation with stand-ins covers every pool at every venue. It gives the bound, and says which
    venues matter. A large one is solved year by year, as if hardware could be handed back.
 2. For each promising fleet, single years of the model itself pick pools from a shortlist.
@@ -8,14 +10,18 @@
 """
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from math import inf
+
+import numpy as np
 
 from planner.formulation.build import build
 from planner.formulation.selection import Selection
 from planner.formulation.ways import Way
-from planner.solving.highs import Request
+from planner.solving.highs import Request, Unsolved
 from planner.solving.pools import joined
+from planner.solving.portfolio import Pace, Portfolio
 from planner.solving.runner import Runner
 from planner.solving.shortlist import FEW_WORKLOADS, shortlist
 from planner.solving.solved import selection_used, ways_used
@@ -25,6 +31,7 @@ _QUICK_RELAXATION, _QUICK_YEAR, _QUICK_SHORTLIST = 900, 1500, 200
 # A fleet whose single years cost this much more than the best fleet's is not pursued.
 _CLOSE_SECOND = 0.04
 _REFINEMENTS = 3
+_PORTFOLIO_WORKLOADS = 3
 
 
 @dataclass(frozen=True)
@@ -54,7 +61,15 @@ class _Trial:
 
 
 class Search(Runner):
+    _portfolio: Portfolio | None = None
+
     def in_stages(self, effort: Effort) -> None:
+        # Single years know nothing of budgets, so their design may be far from the best that a budget allows.
+        budgeted = any(limit is not None for _, limit in self.options.case.spec.finance.budget)
+        if self._as_portfolio(effort) and not budgeted:
+            if len(self.scope.routes) <= effort.whole_routes:
+                self.in_one_piece(effort.nodes)
+            return
         supports = self._survey(effort)
         if not self.finished:
             self._try_fleets(supports, effort)
@@ -62,6 +77,22 @@ class Search(Runner):
             self.in_one_piece(effort.nodes)
         elif self.best and len(self.scope.relaxed.stand_ins) * self.options.demand.years <= _QUICK_RELAXATION:
             self._refine({way.venue for way in supports[0]} if supports else set(), effort)
+
+    def _as_portfolio(self, effort: Effort) -> bool:
+        """Whether that gave a design. Patterns cannot state measured pools, or a site's excess."""
+        routes, workloads = self.options.routes, len(self.options.demand.traffic)
+        hosted = np.count_nonzero(np.bincount(routes.workload[self.scope.routes]))
+        if hosted < _PORTFOLIO_WORKLOADS or self.scope.soft_sites or routes.measured[self.scope.routes].any():
+            return False
+        pace = Pace.usual(workloads) if effort.prove else Pace.light(workloads)
+        with suppress(Unsolved):
+            if self._portfolio is None:
+                self._portfolio = Portfolio(self, effort.prove)
+                if self._portfolio.possible:
+                    self._portfolio.search(pace)
+            elif self._portfolio.possible:
+                self._portfolio.search_on(pace)
+        return self.best is not None
 
     def bound_all_years(self, effort: Effort) -> None:
         """Single years know nothing of budgets, or of what was bought before. This does, and is slower."""

@@ -71,7 +71,7 @@ def solve_case(
         raise _no_plan(search, clock)
     baselines, warnings = comparison.baselines()
     stopped_by = _stopped_by(search, clock)
-    if clock.interrupted or clock.ran_out:
+    if clock.interrupted or clock.ran_out or clock.hurried:
         cause = "An interrupt" if clock.interrupted else "The time limit"
         warnings.insert(0, f"{cause} stopped the search, so another run may give another plan.")
     elif stopped_by == "effort" and settings.gap is not None:
@@ -131,7 +131,7 @@ def _stopped_by(search: Search, clock: Clock) -> StoppedBy:
         return "interrupt"
     if search.proven:
         return "gap"
-    return "time limit" if clock.ran_out else "effort"
+    return "time limit" if clock.ran_out or clock.hurried else "effort"
 
 
 def _no_plan(search: Search, clock: Clock) -> BaseException:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pyomo.core as pyo
 
 from planner.formulation.program import Expression, Program, grouped
-from planner.formulation.selection import Selection
+from planner.formulation.selection import Pin, Selection
 from planner.formulation.ways import Way
 from planner.solving.pools import identity, merged
 
@@ -38,6 +38,15 @@ def selection_used(program: Program) -> Selection:
     ]
     apis = tuple(dict.fromkeys(way.api for way in used if way.api))
     return Selection(merged(program.options, pools), apis, soft_sites=program.selection.soft_sites)
+
+
+def pins(program: Program) -> dict[tuple[int, int], frozenset[Pin]]:
+    """By workload and year."""
+    return {
+        (workload, year): frozenset(program.pin_of(way) for way in ways if count(program.used[way, year]))
+        for workload, ways in program.ways_of_workload.items()
+        for year in program.years
+    }
 
 
 def decisions(program: Program) -> Iterator[tuple[Key, Expression]]:

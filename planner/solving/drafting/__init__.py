@@ -1,0 +1,1 @@
+"""From a fleet and its fractions of patterns to a design that the model accepts."""

@@ -1,0 +1,97 @@
+"""A design for one outline: annealed first, then reworked a piece at a time by the model itself."""
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from itertools import product
+from math import inf
+
+import numpy as np
+
+from planner.formulation.selection import PoolChoice, Selection
+from planner.solving.drafting.annealing import Annealer
+from planner.solving.drafting.choices import Choice, Choices, choices_in
+from planner.solving.drafting.outline import Outline
+from planner.solving.highs import Request
+from planner.solving.pools import joined, merged
+from planner.solving.runner import Found, Runner
+
+_GAP, _NODES = 0.0035, 10
+_LIKELY_CHOICES = 4
+_STRICT_SURCHARGE = 10
+
+
+class Draft:
+    def __init__(self, runner: Runner, outline: Outline) -> None:
+        self._runner, self.outline, self._gap = runner, outline, min(_GAP, runner.gap / 2)
+        self._years = range(runner.options.demand.years)
+        self._choices: list[Choices] = []
+        self._found: Found | None = None
+
+    @property
+    def cost(self) -> float:
+        return self._found.objective if self._found else inf
+
+    def anneal(self, rounds: int, sweeps: int, hurried: Callable[[], bool]) -> None:
+        self._choices = choices_in(self.outline)
+        # A site's limits may leave no room for one more server than the outline has.
+        for surcharge in (1, _STRICT_SURCHARGE):
+            paths = Annealer(self.outline, self._choices, self._runner.allowances.load, surcharge).paths(
+                rounds, sweeps, hurried
+            )
+            pinned = {
+                (workload, year): frozenset(each.pin for each in parts)
+                for workload, path in enumerate(paths)
+                for year, parts in enumerate(path)
+            }
+            selection = replace(
+                self._selection([each for path in paths for parts in path for each in parts]), pinned=pinned
+            )
+            if found := self._runner.improve(selection, Request(self._gap, _NODES)):
+                self._found = found
+                return
+
+    def free_the_largest(self, count: int) -> None:
+        """In all years at once, which is slow."""
+        largest = np.argsort(-self.outline.worth, kind="stable").tolist()
+        self._rework(largest[:count] if self._found else largest, self._years, 2 * self._gap)
+
+    def free_a_year(self, year: int) -> None:
+        if self._found:
+            self._rework(range(len(self.outline.worth)), [year], self._gap / len(self._years))
+
+    def _rework(self, workloads: Collection[int], years: Collection[int], gap: float) -> None:
+        """These workloads may use their likeliest other choices in these years, and be divided."""
+        runner, found, options = self._runner, self._found, self._runner.options
+        if not workloads or runner.finished or self.cost < self.outline.cost * (1 + self._gap):
+            return
+        choices, divisible = [], []
+        for workload in workloads:
+            whole = self._choices[workload].listed[: self._choices[workload].whole]
+            own = sorted(whole, key=lambda each: -each.weights[list(years)].sum())
+            likely = [each for each in own[:_LIKELY_CHOICES] if each.weights[list(years)].any()]
+            choices += [*likely, *(each for each in own if each.api)]
+            for each in (each for each in likely if not each.api):
+                large = options.routes.need.load[each.routes[0]].max() > 1
+                if large or (workload in self.outline.divided and not each.shared):
+                    divisible.append(PoolChoice(each.slot, each.routes, shared=False, divisible=True))
+        parts = [self._selection(choices), Selection(tuple(divisible), ())]
+        selection = joined(options, parts + ([found.selection] if found else []))
+        if found:
+            free = set(product(workloads, years))
+            selection = replace(
+                selection, pinned={key: ways for key, ways in found.ways.items() if key not in free}
+            )
+        request = Request(gap, _NODES, runner.objective * (1 - gap / 2))
+        if (better := runner.improve(selection, request, start=found)) and better.objective < self.cost:
+            self._found = better
+
+    def _selection(self, choices: list[Choice]) -> Selection:
+        pools = (
+            PoolChoice(each.slot, each.routes, each.shared, each.shares is not None)
+            for each in choices
+            if not each.api
+        )
+        return Selection(
+            merged(self._runner.options, pools),
+            tuple(dict.fromkeys(each.api for each in choices if each.api)),
+        )

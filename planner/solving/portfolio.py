@@ -1,0 +1,144 @@
+"""The search for a case with several workloads.
+
+1. Each year's program is restated on patterns, and branched on whole servers. That gives the bound.
+2. Server classes are branched on alone, until one is a fleet.
+3. Annealing puts each workload in that fleet's pools, and the model itself sizes, prices and reworks them.
+"""
+
+from dataclasses import dataclass
+from math import inf
+
+import numpy as np
+
+from planner.solving.drafting.draft import Draft
+from planner.solving.drafting.outline import Outline
+from planner.solving.patterns.fleets import Fleet, fleet_near, fleets
+from planner.solving.patterns.generation import Solution, Year
+from planner.solving.patterns.together import learn_likely_pairs
+from planner.solving.patterns.tree import Forest, Leaf
+from planner.solving.runner import Runner
+
+_FEW_WORKLOADS, _MANY_WORKLOADS = 16, 80
+_ROUGH_TOLERANCE = 0.04
+
+
+@dataclass(frozen=True)
+class Pace:
+    """Limits that, unlike a time limit, stop every run at the same point. Passes are of column generation."""
+
+    bound_passes: int
+    fleet_passes: int
+    classes: int
+    """Of server, to be tried alone."""
+    drafts: int
+    rounds: int
+    sweeps: int
+    """Of annealing, in each round."""
+    free_years: bool = False
+    """Whether the model then reworks each year in turn."""
+
+    @classmethod
+    def usual(cls, workloads: int) -> "Pace":
+        if workloads <= _FEW_WORKLOADS:
+            return cls(90, 150, classes=20, drafts=2, rounds=3, sweeps=15, free_years=True)
+        if workloads <= _MANY_WORKLOADS:
+            return cls(60, 120, classes=4, drafts=1, rounds=4, sweeps=25, free_years=True)
+        return cls(0, 40, classes=1, drafts=1, rounds=1, sweeps=60, free_years=True)
+
+    @classmethod
+    def light(cls, workloads: int) -> "Pace":
+        some = workloads <= _MANY_WORKLOADS
+        return cls(0, 30 * some, classes=1 + some, drafts=1 + some, rounds=1, sweeps=12)
+
+
+class Portfolio:
+    def __init__(self, runner: Runner, prove: bool) -> None:
+        """If the bound does not matter, only two or three years are solved, and roughly."""
+        self._runner, self._proves, years = runner, prove, range(runner.options.demand.years)
+        self._years = [
+            Year(runner.scope, year, self._hurried)
+            for year in (
+                years
+                if prove
+                else sorted(
+                    {
+                        0,
+                        years[-1],
+                        years[len(years) // 2] * (len(runner.options.demand.traffic) <= _MANY_WORKLOADS),
+                    }
+                )
+            )
+        ]
+        learn_likely_pairs(self._years[-1].menu)
+        roots = [Leaf(year.master.lowest, year.master.highest, Solution()) for year in self._years]
+        self._forest = Forest(self._years, roots, self._tolerance() if prove else _ROUGH_TOLERANCE)
+        while not self._forest.settled and self._forest.advance(inf):
+            pass
+        self._roots = self._forest.chain
+        self.possible = self._forest.cost < inf and all(point.serves_all for point in self._forest.points)
+
+    def _tolerance(self) -> float:
+        """A design can come only within some GPUs of the bound, so that need not be much more exact."""
+        menu = self._years[-1].menu
+        gpus = np.full(len(menu.traffic), inf)
+        np.minimum.at(gpus, menu.items.workload, menu.items.load.max(axis=1) * menu.items.gpus)
+        share = max(0.2, len(gpus) / 150) / max(float(gpus[gpus < inf].sum()), 1)
+        return float(np.clip(share, 0.001, 0.007 if len(gpus) <= _FEW_WORKLOADS else 0.015))
+
+    def _hurried(self) -> bool:
+        """Whether time is so short that the search should settle for a first design. Raises once it is up."""
+        runner = self._runner
+        runner.clock.check(runner.stage, runner.objective, runner.bound)
+        return runner.best is None and runner.clock.hurry()
+
+    def search(self, pace: Pace) -> None:
+        self._branch(pace.bound_passes)
+        drafts: list[Draft] = []
+        for fleet in fleets(self._forest, self._roots, pace.classes, pace.fleet_passes):
+            if not self._promises(fleet):
+                break
+            draft = self._draft(fleet)
+            if not any(np.allclose(draft.outline.nodes, other.outline.nodes, atol=0.1) for other in drafts):
+                draft.anneal(pace.rounds, pace.sweeps, self._hurried)
+                drafts.append(draft)
+            if len(drafts) == pace.drafts:
+                break
+        if drafts:
+            self._rework(min(drafts, key=lambda draft: draft.cost + 2 * draft.outline.cost), pace)
+
+    def search_on(self, pace: Pace) -> None:
+        """Until the gap is proven, or branching can do no more. The cheapest chain may mix any classes."""
+        self._forest.tolerance = min(self._forest.tolerance, self._runner.gap / 4 + 1e-4)
+        passes, more = pace.fleet_passes, True
+        while more and not self._runner.finished:
+            more, passes = self._branch(passes), 2 * passes
+            fleet = fleet_near(self._forest, passes // 4 * more)
+            if self._promises(fleet):
+                draft = self._draft(fleet)
+                draft.anneal(2 * pace.rounds, pace.sweeps, self._hurried)
+                draft.free_the_largest(_FEW_WORKLOADS if len(draft.outline.worth) <= _FEW_WORKLOADS else 4)
+                self._rework(draft, pace)
+
+    def _branch(self, passes: int) -> bool:
+        """Raise the bound. False once branching can do no more."""
+        last_pass, more = self._forest.passes + passes, True
+        while True:
+            if self._proves:
+                self._runner.bound = max(self._runner.bound, self._forest.cost)
+            if not more or self._forest.passes >= last_pass or self._hurried():
+                return more
+            more = self._forest.advance(self._runner.enough)
+
+    def _promises(self, fleet: Fleet) -> bool:
+        runner, points, cost = self._runner, fleet.points, sum(point.prices.value for point in fleet.points)
+        whole = len(points) == len(self._years) and all(point.serves_all for point in points)
+        return whole and not runner.finished and cost < runner.objective * (1 - runner.gap / 2)
+
+    def _draft(self, fleet: Fleet) -> Draft:
+        return Draft(self._runner, Outline(self._runner.scope, [year.master for year in self._years], fleet))
+
+    def _rework(self, draft: Draft, pace: Pace) -> None:
+        if draft.cost == inf:
+            draft.free_the_largest(len(draft.outline.worth))
+        for year in reversed(range(self._runner.options.demand.years)) if pace.free_years else ():
+            draft.free_a_year(year)
