@@ -54,7 +54,7 @@ def list_venues(case: Case) -> tuple[list[Venue], list[Rejection]]:
 def _gpu_allowed(case: Case, gpu: str, named: bool) -> bool:
     if case.spec.allow.gpus is not None:
         return gpu in case.spec.allow.gpus
-    return named or case.catalog.gpus[gpu].status in ("shipping", "legacy")
+    return named or case.catalog.gpus[gpu].ordinary
 
 
 def _site_faults(case: Case, name: str, site: Site, server_id: str, server: Server) -> Iterator[Rejection]:

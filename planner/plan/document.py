@@ -10,9 +10,16 @@ from pydantic import ValidationError
 from planner.decoding import read_text
 from planner.errors import InputError, Problem
 from planner.factory.design import Design
-from planner.plan.finance_rows import Baseline as Baseline
-from planner.plan.finance_rows import Baselines as Baselines
-from planner.plan.finance_rows import Blocker, BomRow, BreakEven, Cost, FinanceTerms, UnitCosts, YearRow
+from planner.plan.finance_rows import (
+    Baselines,
+    Blocker,
+    BomRow,
+    BreakEven,
+    Cost,
+    FinanceTerms,
+    UnitCosts,
+    YearRow,
+)
 from planner.plan.products import ProductNames
 from planner.plan.service_rows import PlacementRow, PoolRow, ReuseRow
 from planner.plan.site_rows import RackRow, SiteRow

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from planner.candidates.options import Options
-from planner.plan.document import Baseline, Baselines
+from planner.plan.finance_rows import Baseline, Baselines
 from planner.solving.highs import Request
 from planner.solving.runner import Found
 from planner.solving.scope import Scope

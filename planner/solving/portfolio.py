@@ -54,21 +54,11 @@ class Pace:
 class Portfolio:
     def __init__(self, runner: Runner, prove: bool) -> None:
         """If the bound does not matter, only two or three years are solved, and roughly."""
-        self._runner, self._proves, years = runner, prove, range(runner.options.demand.years)
-        self._years = [
-            Year(runner.scope, year, self._hurried)
-            for year in (
-                years
-                if prove
-                else sorted(
-                    {
-                        0,
-                        years[-1],
-                        years[len(years) // 2] * (len(runner.options.demand.traffic) <= _MANY_WORKLOADS),
-                    }
-                )
-            )
-        ]
+        self._runner, self._proves, demand = runner, prove, runner.options.demand
+        self._announce("Bounding the cost")
+        middle = demand.years // 2 if len(demand.traffic) <= _MANY_WORKLOADS else 0
+        years = range(demand.years) if prove else sorted({0, middle, demand.years - 1})
+        self._years = [Year(runner.scope, year, self._hurried) for year in years]
         learn_likely_pairs(self._years[-1].menu)
         roots = [Leaf(year.master.lowest, year.master.highest, Solution()) for year in self._years]
         self._forest = Forest(self._years, roots, self._tolerance() if prove else _ROUGH_TOLERANCE)
@@ -76,6 +66,11 @@ class Portfolio:
             pass
         self._roots = self._forest.chain
         self.possible = self._forest.cost < inf and all(point.serves_all for point in self._forest.points)
+
+    def _announce(self, stage: str) -> None:
+        """A baseline keeps its own name."""
+        if self._proves:
+            self._runner.stage = stage
 
     def _tolerance(self) -> float:
         """A design can come only within some GPUs of the bound, so that need not be much more exact."""
@@ -93,12 +88,14 @@ class Portfolio:
 
     def search(self, pace: Pace) -> None:
         self._branch(pace.bound_passes)
+        self._announce("Choosing a fleet")
         drafts: list[Draft] = []
         for fleet in fleets(self._forest, self._roots, pace.classes, pace.fleet_passes):
             if not self._promises(fleet):
                 break
             draft = self._draft(fleet)
             if not any(np.allclose(draft.outline.nodes, other.outline.nodes, atol=0.1) for other in drafts):
+                self._announce("Placing the workloads")
                 draft.anneal(pace.rounds, pace.sweeps, self._hurried)
                 drafts.append(draft)
             if len(drafts) == pace.drafts:
@@ -109,6 +106,7 @@ class Portfolio:
     def search_on(self, pace: Pace) -> None:
         """Until the gap is proven, or branching can do no more. The cheapest chain may mix any classes."""
         self._forest.tolerance = min(self._forest.tolerance, self._runner.gap / 4 + 1e-4)
+        self._announce("Closing the gap")
         passes, more = pace.fleet_passes, True
         while more and not self._runner.finished:
             more, passes = self._branch(passes), 2 * passes

@@ -69,6 +69,7 @@ def solve_case(
         clock.interrupted = True
     if search.best is None:
         raise _no_plan(search, clock)
+    clock.tell("Writing the plan", search.objective, search.bound)
     baselines, warnings = comparison.baselines()
     stopped_by = _stopped_by(search, clock)
     if clock.interrupted or clock.ran_out or clock.hurried:

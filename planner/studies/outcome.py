@@ -5,7 +5,8 @@ from typing import Literal
 from planner.errors import CheckError, InfeasibleError, TimeLimitError
 from planner.factory.design import Design
 from planner.plan.compose import Proof, compose
-from planner.plan.document import Baselines, PlanDocument
+from planner.plan.document import PlanDocument
+from planner.plan.finance_rows import Baselines
 from planner.report.figures import money
 from planner.schema.base import Record
 from planner.schema.case import Case

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from planner.errors import InfeasibleError
 from planner.plan.compose import Proof, compose
-from planner.plan.document import Baselines, PlanDocument
+from planner.plan.document import PlanDocument
+from planner.plan.finance_rows import Baselines
 from planner.report.figures import money
 from planner.schema.case import Case
 from planner.schema.loader import with_settings

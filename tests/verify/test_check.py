@@ -7,7 +7,7 @@ import pytest
 
 from planner.factory.design import Design
 from planner.plan.compose import Proof, compose
-from planner.plan.document import Baselines
+from planner.plan.finance_rows import Baselines
 from planner.schema.loader import case_from_dict
 from planner.verify.audit import audit
 from tests.solving.plans import LLAMA, OWNED_CASE, planned, varied

@@ -56,7 +56,7 @@ class _Split:
 class Forest:
     def __init__(self, years: Sequence[Year], roots: Sequence[Leaf], tolerance: float) -> None:
         self.years, self.tolerance, self.leaves = years, tolerance, [[root] for root in roots]
-        self._costs = [np.array([root.solution.bound]) for root in roots]
+        self._costs = [np.array([root.solution.bound], dtype=float) for root in roots]
         self._lasting = [before.stakes.lasting_until(after.stakes) for before, after in pairwise(years)]
         self._follows: list[Flags] = [np.ones((1, 1), dtype=bool) for _ in self._lasting]
         """For each two trees running, by their leaves."""
