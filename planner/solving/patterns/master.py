@@ -11,7 +11,7 @@ from planner.formulation.program import Expression, Program
 from planner.formulation.selection import Selection
 from planner.solving.highs import Linear
 from planner.solving.patterns.columns import Spans, Uses, columns_of
-from planner.solving.patterns.menu import Menu
+from planner.solving.patterns.menu import SPANS, TIERS, Menu
 from planner.solving.patterns.pattern import Patterns
 
 IN_USE = 1e-3
@@ -216,14 +216,21 @@ class Master:
 
 
 def _most_nodes(menu: Menu) -> dict[int, int]:
-    """By venue, more than any cheapest plan has: three times every workload, on its hungriest route."""
-    items, venues = menu.items, menu.options.venues
-    memory_gb = np.array([max(venue.cache_gb_per_node, 1) for venue in venues])[items.venue]
-    nodes = np.ceil(3 * menu.whole_gpus.max(axis=1) / menu.per_node[items.venue]) + items.nodes
-    most = np.zeros((len(menu.traffic), len(venues)))
-    np.maximum.at(
-        most, (items.workload, items.venue), nodes + np.ceil(items.memory_gb.max(axis=1) / memory_gb)
-    )
+    """By venue, more than any cheapest plan has: three times every workload, on its hungriest route.
+
+    Earlier years count too, because what was bought for them is still there when demand has fallen.
+    """
+    options, table, so_far = menu.options, menu.options.routes, slice(menu.year + 1)
+    calls_per_s = np.array([each.hour_calls_per_s[so_far].max() for each in menu.traffic])
+    routes = menu.routes[calls_per_s[table.workload[menu.routes]] > 0]
+    workload, venue = table.workload[routes], options.route_venue[routes]
+    replicas = table.need.take(routes).whole()[:, so_far].max(axis=(1, 2)) + table.spares[routes]
+    nodes = np.ceil(3 * replicas * options.route_gpus[routes] / menu.per_node[venue])
+    nodes += options.least_nodes(routes) + (SPANS - 1) * table.spread[routes]
+    stored_gb = calls_per_s[workload] * table.stored_gb_s[routes] * (TIERS[table.cache[routes]] == "host")
+    memory_gb = np.array([max(each.cache_gb_per_node, 1) for each in options.venues])[venue]
+    most = np.zeros((len(menu.traffic), len(options.venues)))
+    np.maximum.at(most, (workload, venue), nodes + np.ceil(stored_gb / memory_gb))
     return {venue: int(count) for venue, count in enumerate(most.sum(axis=0)) if count}
 
 

@@ -13,7 +13,7 @@ from planner.serving.reuse import CACHE_SETTINGS
 from planner.solving.scope import Scope
 
 SPANS = 3
-_TIERS = np.array([setting.tier for setting in CACHE_SETTINGS])
+TIERS = np.array([setting.tier for setting in CACHE_SETTINGS])
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ class Resources:
 
 class Menu:
     def __init__(self, scope: Scope, year: int) -> None:
-        self.options, self.year = (options := scope.options), year
+        self.options, self.routes, self.year = (options := scope.options), scope.routes, year
         self.traffic, venues = options.demand.traffic, options.venues
         self.busy: Flags = np.array([each.requests[year] > 0 for each in self.traffic])
         self.busiest_band = np.array([each.busiest_band for each in self.traffic])
@@ -120,7 +120,7 @@ class Menu:
         for pair in np.unique(workload * len(options.venues) + venue).tolist():
             who, where = divmod(pair, len(options.venues))
             bill[who, where] = yearly_bill(options, who, options.venues[where], year)
-        busy, tier = self.busy[workload], _TIERS[table.cache[routes]][:, None]
+        busy, tier = self.busy[workload], TIERS[table.cache[routes]][:, None]
         load, headroom, least = (column[routes, year] * busy for column in vars(table.need).values())
         stored_gb = np.array([each.hour_calls_per_s[year] for each in self.traffic])[workload]
         stored_gb *= table.stored_gb_s[routes, None]
