@@ -22,7 +22,7 @@ _CASH = {"purchase": "Purchases", "lease": "Leases", "running": "Running", "rent
 _MOST_PLACEMENT_ROWS, _MOST_WORKLOAD_ROWS = 10, 20
 _STOPPED = {
     "gap": "",
-    "effort": " Give --gap to search further.",
+    "effort": " --gap, or a narrower case, may prove more.",
     "time limit": " The time limit stopped the search.",
     "interrupt": " The search was interrupted.",
 }

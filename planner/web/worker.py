@@ -47,6 +47,7 @@ class Worker:
 
 def _work(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(100_000)  # as for a command
     if not pipe.poll(0.1):
         _attempt(WARM_UP, lambda _: None)
     gc.freeze()  # What is loaded by now is kept for good, so no collection need look at it again.
