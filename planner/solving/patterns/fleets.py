@@ -43,6 +43,8 @@ class _Hasty(Forest):
     @property
     def guess(self) -> float:
         """Years that are not solved yet are taken to be nearly as much dearer as those that are."""
+        if self.cost == inf:
+            return inf
         fresh = [
             leaves[0].solution.bound
             for leaves in self.leaves
@@ -50,7 +52,8 @@ class _Hasty(Forest):
         ]
         known = self._first_cost - sum(fresh)
         further = _ALIKE * sum(fresh) * (self.cost - self._first_cost) / known if fresh and known > 1 else 0
-        return (self.cost + further) * self._handicap
+        # Never below 0, where a share of it would be a lag and no lead, and the race would stand still.
+        return max(self.cost + further, 0) * self._handicap
 
     def _solved(self, year: Year, leaf: Leaf) -> tuple[Solution, float]:
         root = len(self.leaves[self.years.index(year)]) == 1
