@@ -35,20 +35,25 @@ class Draft:
         self._choices = choices_in(self.outline)
         # A site's limits may leave no room for one more server than the outline has.
         for surcharge in (1, _STRICT_SURCHARGE):
-            paths = Annealer(self.outline, self._choices, self._runner.allowances.load, surcharge).paths(
-                rounds, sweeps, hurried
-            )
-            pinned = {
-                (workload, year): frozenset(each.pin for each in parts)
-                for workload, path in enumerate(paths)
-                for year, parts in enumerate(path)
-            }
-            selection = replace(
-                self._selection([each for path in paths for parts in path for each in parts]), pinned=pinned
-            )
-            if found := self._runner.improve(selection, Request(self._gap, _NODES)):
-                self._found = found
-                return
+            annealer = Annealer(self.outline, self._choices, self._runner.allowances.load, surcharge)
+            as_outlined = annealer.paths(0, sweeps, hurried)
+            self._pin(annealer.paths(rounds, sweeps, hurried))
+            if self._found:
+                break
+        # Annealing knows nothing of a site's size steps, so it may leave an outline that was a design already.
+        if self.outline.is_whole and self.cost > self.outline.cost * (1 + self._gap):
+            self._pin(as_outlined)
+
+    def _pin(self, paths: list[list[list[Choice]]]) -> None:
+        pinned = {
+            (workload, year): frozenset(each.pin for each in parts)
+            for workload, path in enumerate(paths)
+            for year, parts in enumerate(path)
+        }
+        selection = self._selection([each for path in paths for parts in path for each in parts])
+        found = self._runner.improve(replace(selection, pinned=pinned), Request(self._gap, _NODES))
+        if found and found.objective < self.cost:
+            self._found = found
 
     def free_the_largest(self, count: int) -> None:
         """In all years at once, which is slow."""

@@ -67,6 +67,11 @@ class Outline:
         self.by_band: Floats = np.einsum("svb,sy->vyb", by_band, between)
         """And by band: of one on demand."""
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether no workload is in fractions."""
+        return all(np.allclose(weights, weights.round(), atol=0.01) for weights in self.weights.values())
+
     def routes_of(self, use: Use) -> list[int]:
         """The commonest, for a pool of one's own. Shared patterns do not tell cache settings apart."""
         return [route for route, _ in self._routes[use].most_common(0 if use.shared or use.api else 1)]
