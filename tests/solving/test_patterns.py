@@ -14,7 +14,7 @@ from planner.solving.patterns.pattern import Market
 from planner.solving.patterns.together import together
 from planner.solving.search import Search
 from tests.solving.plans import OWNED_CASE, merged, planned
-from tests.solving.portfolios import pattern_bound, scope_of, seeded_portfolio, whole_model
+from tests.solving.portfolios import LARGE, pattern_bound, scope_of, seeded_portfolio, whole_model
 
 SEEDS = (
     65,
@@ -85,6 +85,23 @@ def test_the_bound_lets_servers_outlast_the_demand_that_they_were_bought_for():
     scope = scope_of(three_alike(demand={"requests_per_second": 150}, growth="-99%"))
     least = whole_model(scope).objective
     assert 0.9 * least <= pattern_bound(scope) <= least + 1
+
+
+def test_a_speck_of_a_size_step_does_not_pass_for_none():
+    """So many servers could be bought here that a thousandth of a step makes room for those in use."""
+    assert 0.9 * optimum(76) <= pattern_bound(scope_of(seeded_portfolio(76))) <= optimum(76) + 1
+
+
+def test_annealing_does_not_trade_a_rental_for_servers_that_need_a_network(patterns_only):
+    light = {"demand": {"requests_per_second": 0.45}, "privacy": "confidential"}
+    cards = {"a": light | {"models": [LARGE], "survive": "node"}, "b": light}
+    cards["c"] = {"demand": {"requests_per_second": 0.12}, "privacy": "restricted"}
+    data = merged(seeded_portfolio(1003), {"catalog": {"servers": {"first": {"gpu_count": 4}}}})
+    data["workloads"] = {
+        name: data["workloads"][name] | card | {"latency": {"response": "200 s"}}
+        for name, card in cards.items()
+    }
+    assert planned(data).cost.objective <= 1.01 * whole_model(scope_of(data)).objective
 
 
 def test_a_first_year_without_calls_is_planned(patterns_only):

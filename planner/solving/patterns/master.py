@@ -17,6 +17,7 @@ from planner.solving.patterns.pattern import Patterns
 IN_USE = 1e-3
 # Every venue is asked for this sliver, so that an unused one has the price at which it would be used.
 _SLIVER_GPUS = 1e-5
+_IN_SIGHT = 0.01
 _MANY_NODES, _NO_OFFER = 1e6, 1e9
 
 
@@ -63,6 +64,7 @@ class Master:
         """By venue and band: the decision on its nodes, or -1."""
         for (venue, _, band), nodes in self.program.nodes.items():
             self.nodes[venue, band] = self.number_of(nodes)
+        self._steps = [self.number_of(step) for steps in self.program.steps.values() for step in steps]
         self._supply, self._limit = self._supplies()
         self._row = np.full(menu.resources.count, -1)
         nothing = np.zeros(0, dtype=int)
@@ -163,12 +165,19 @@ class Master:
             return Point(
                 prices=Prices(prices, objective - slivers),
                 serves_all=bool(values[self._unmet].max() < IN_USE),
-                decisions=values[self._decision_columns],
+                decisions=self._with_steps_in_sight(values[self._decision_columns]),
                 spans=spans,
                 patterns=np.flatnonzero(used),
                 weights=weights[used],
             )
         return None
+
+    def _with_steps_in_sight(self, decisions: Floats) -> Floats:
+        """A speck of a size step makes room for whole servers, so it is shown as a fraction to branch on."""
+        steps, venues = decisions[self._steps], self.program.venues
+        most_nodes = sum(self.program.most_nodes[index] for index in venues if venues[index].owned)
+        decisions[self._steps] = np.maximum(steps, np.minimum(steps * most_nodes, _IN_SIGHT))
+        return decisions
 
     def _add_rows(self, resources: Ints) -> Ints:
         number = np.full(len(self._row), -1)
