@@ -1,10 +1,11 @@
 """The plans that put everything in one kind of place."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from planner.candidates.options import Options
+from planner.formulation.selection import Pin
 from planner.plan.finance_rows import Baseline, Baselines
 from planner.solving.highs import Request
 from planner.solving.runner import Found
@@ -18,6 +19,8 @@ _KINDS: dict[str, tuple[str, ...]] = {
 }
 _EFFORT = Effort(nodes=40, fleets=1, whole_routes=0, prove=False)
 _GAP = 0.02
+# With more workloads, placing them all afresh on the plan's pools is slow and gains little.
+_MOST_REPLACED = 16
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,11 @@ class _Narrowing:
             if able
             else None
         )
+
+    def pins(self, found: Found) -> dict[tuple[int, int], frozenset[Pin]]:
+        """The workloads that are left free stay where they are."""
+        left = {index for index, name in enumerate(found.audit.demand.by_name) if name in self.left}
+        return {key: ways for key, ways in found.ways.items() if key[0] in left}
 
     def admits(self, found: Found) -> bool:
         case, design = found.audit.case, found.audit.design
@@ -74,6 +82,8 @@ class Comparison:
             scope, stage = Scope(main.options, narrowing.placements), f"Baseline {name.replace('_', '-')}"
             search = Search(scope, max(main.gap, _GAP), main.clock, stage)
             if rest := scope.remainder(main.best.selection):
+                if len(narrowing.placements) > _MOST_REPLACED:
+                    rest = replace(rest, pinned=narrowing.pins(main.best))
                 search.improve(rest, Request(search.gap / 3, _EFFORT.nodes))
             if search.best is None:
                 search.in_stages(_EFFORT)

@@ -19,7 +19,7 @@ from planner.solving.patterns.tree import Forest, Leaf
 from planner.solving.runner import Runner
 
 _FEW_WORKLOADS, _MANY_WORKLOADS = 16, 80
-_ROUGH_TOLERANCE = 0.04
+_ROUGH_TOLERANCE = 0.08
 
 
 @dataclass(frozen=True)
@@ -40,10 +40,10 @@ class Pace:
     @classmethod
     def usual(cls, workloads: int) -> "Pace":
         if workloads <= _FEW_WORKLOADS:
-            return cls(90, 150, classes=20, drafts=2, rounds=3, sweeps=15, free_years=True)
+            return cls(70, 150, classes=20, drafts=2, rounds=3, sweeps=15, free_years=True)
         if workloads <= _MANY_WORKLOADS:
             return cls(60, 120, classes=4, drafts=1, rounds=4, sweeps=25, free_years=True)
-        return cls(0, 40, classes=1, drafts=1, rounds=1, sweeps=60, free_years=True)
+        return cls(0, 40, classes=1, drafts=1, rounds=1, sweeps=50, free_years=True)
 
     @classmethod
     def light(cls, workloads: int) -> "Pace":
@@ -53,11 +53,11 @@ class Pace:
 
 class Portfolio:
     def __init__(self, runner: Runner, prove: bool) -> None:
-        """If the bound does not matter, only two or three years are solved, and roughly."""
+        """If the bound does not matter, only up to three years are solved, and roughly."""
         self._runner, self._proves, demand = runner, prove, runner.options.demand
         self._announce("Bounding the cost")
-        middle = demand.years // 2 if len(demand.traffic) <= _MANY_WORKLOADS else 0
-        years = range(demand.years) if prove else sorted({0, middle, demand.years - 1})
+        last, many = demand.years - 1, len(demand.traffic) > _MANY_WORKLOADS
+        years = range(demand.years) if prove else [last] if many else sorted({0, demand.years // 2, last})
         self._years = [Year(runner.scope, year, self._hurried) for year in years]
         learn_likely_pairs(self._years[-1].menu)
         roots = [Leaf(year.master.lowest, year.master.highest, Solution()) for year in self._years]
