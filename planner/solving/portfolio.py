@@ -20,6 +20,8 @@ from planner.solving.runner import Runner
 
 _FEW_WORKLOADS, _MANY_WORKLOADS = 16, 80
 _ROUGH_TOLERANCE = 0.08
+# A draft this much dearer than its fleet should be has met something that annealing cannot see.
+_POOR = 0.05
 
 
 @dataclass(frozen=True)
@@ -136,7 +138,11 @@ class Portfolio:
         return Draft(self._runner, Outline(self._runner.scope, [year.master for year in self._years], fleet))
 
     def _rework(self, draft: Draft, pace: Pace) -> None:
-        if draft.cost == inf:
-            draft.free_the_largest(len(draft.outline.worth))
+        workloads = len(draft.outline.worth)
+        poor = (
+            pace.free_years and workloads <= _FEW_WORKLOADS and draft.cost > draft.outline.cost * (1 + _POOR)
+        )
+        if poor or draft.cost == inf:
+            draft.free_the_largest(workloads)
         for year in reversed(range(self._runner.options.demand.years)) if pace.free_years else ():
             draft.free_a_year(year)
