@@ -42,7 +42,7 @@ class Pace:
     @classmethod
     def usual(cls, workloads: int) -> "Pace":
         if workloads <= _FEW_WORKLOADS:
-            return cls(70, 150, classes=20, drafts=2, rounds=3, sweeps=15, free_years=True)
+            return cls(70, 150, classes=20, drafts=4, rounds=2, sweeps=15, free_years=True)
         if workloads <= _MANY_WORKLOADS:
             return cls(60, 120, classes=4, drafts=1, rounds=4, sweeps=25, free_years=True)
         return cls(0, 40, classes=1, drafts=1, rounds=1, sweeps=50, free_years=True)
@@ -92,7 +92,7 @@ class Portfolio:
         self._branch(pace.bound_passes)
         self._announce("Choosing a fleet")
         drafts: list[Draft] = []
-        for fleet in fleets(self._forest, self._roots, pace.classes, pace.fleet_passes):
+        for fleet in fleets(self._forest, self._roots, pace.classes, pace.fleet_passes, self._to_beat):
             if not self._promises(fleet):
                 break
             draft = self._draft(fleet)
@@ -129,10 +129,13 @@ class Portfolio:
                 return more
             more = self._forest.advance(self._runner.enough)
 
+    def _to_beat(self) -> float:
+        return self._runner.objective * (1 - self._runner.gap / 2)
+
     def _promises(self, fleet: Fleet) -> bool:
         runner, points, cost = self._runner, fleet.points, sum(point.prices.value for point in fleet.points)
         whole = len(points) == len(self._years) and all(point.serves_all for point in points)
-        return whole and not runner.finished and cost < runner.objective * (1 - runner.gap / 2)
+        return whole and not runner.finished and cost < self._to_beat()
 
     def _draft(self, fleet: Fleet) -> Draft:
         return Draft(self._runner, Outline(self._runner.scope, [year.master for year in self._years], fleet))

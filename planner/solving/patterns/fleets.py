@@ -1,6 +1,6 @@
 """Fleets worth designing for: each server class that the bound leans to, alone, and the first two together."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from math import inf
 
@@ -66,25 +66,27 @@ class _Hasty(Forest):
         )
 
 
-def fleets(main: Forest, roots: Sequence[Leaf], classes: int, passes: int) -> Iterator[Fleet]:
-    """The likeliest first.
+def fleets(
+    main: Forest, roots: Sequence[Leaf], classes: int, passes: int, to_beat: Callable[[], float]
+) -> Iterator[Fleet]:
+    """The likeliest first, while any may cost less than `to_beat`.
 
     The classes race each other. After so many passes the lead changes less easily, and after twice as many
     a fleet is taken as it stands.
     """
     racing = [_Hasty(main.years, leaves, mixed) for leaves, mixed in _narrowings(main, roots, classes)]
     started, found = main.passes, False
-    while racing and (leader := min(racing, key=lambda forest: forest.guess)).cost < inf:
+    while racing and (leader := min(racing, key=lambda forest: forest.guess)).guess < to_beat():
         spent = (main.passes - started) / max(passes, 1)
         second = min((forest.guess for forest in racing if forest is not leader), default=inf)
         going = True
         while going and leader.guess <= second * (1 + (_LEAD if spent < 1 else _LATE_LEAD)):
             late = main.passes >= started + 2 * passes and leader.settled
-            going = not late and leader.advance(inf, _TRIFLE * main.cost)
+            going = not late and leader.advance(to_beat(), _TRIFLE * main.cost)
         if going:
             continue
         racing.remove(leader)
-        if leader.cost < inf:
+        if leader.cost < to_beat():
             solutions = (
                 year.solve((leaf.lowest, leaf.highest), leaf.solution, _TOLERANCE, _LAST_PASSES)
                 for year, leaf in zip(main.years, leader.chain, strict=True)
