@@ -19,7 +19,7 @@ import numpy as np
 from portfolios import portfolio
 
 from planner.errors import InfeasibleError
-from planner.schema.loader import load_case
+from planner.loading.case import load_case
 from planner.simulation.replay import replay
 from planner.simulation.scenes import Scene, scenes
 from planner.solving.solve import Settings, solve_case

@@ -45,7 +45,7 @@ def row(label: str, case: Path, folder: Path, yardstick_s: float | None, *flags:
 
 def phases(case: Path) -> str:
     """CPU seconds by the stage that the solver reports."""
-    from planner.schema.loader import load_case
+    from planner.loading.case import load_case
     from planner.solving.solve import Settings, solve_case
 
     spent: dict[str, float] = {}

@@ -30,9 +30,9 @@ __all__ = [
 
 def load_case(path: str | PathLike[str], settings: Sequence[str] = ()) -> "Case":
     """Read and check a case file. Each setting is `PATH=VALUE`, as for `--set`."""
-    from planner.schema import loader
+    from planner.loading.case import load_case as load
 
-    return loader.load_case(Path(path), settings)
+    return load(Path(path), settings)
 
 
 def solve(

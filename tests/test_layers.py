@@ -1,32 +1,15 @@
 """Imports run one way, and the audit shares nothing with the program that it checks."""
 
 import ast
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent.parent / "planner"
-LAYERS = [
-    {"errors", "text", "files", "decoding", "arrays", "tables"},
-    {"traces"},
-    {"schema", "architecture", "quotes"},
-    {"performance"},
-    {"calibration", "prediction", "exports"},
-    {"demand"},
-    {"serving"},
-    {"factory"},
-    {"candidates"},
-    {"formulation"},
-    {"verify"},
-    {"plan"},
-    {"solving"},
-    {"charts", "report"},
-    {"simulation"},
-    {"studies"},
-    {"web"},
-    {"cli", "__init__", "__main__"},
-]
-RANK = {name: rank for rank, names in enumerate(LAYERS) for name in names}
+MANUAL = (PACKAGE.parent / "docs" / "architecture.md").read_text(encoding="utf-8")
+DOCUMENTED = re.findall(r"`(\w+)`", " ".join(re.findall(r"^\| (`.*?) \|", MANUAL, re.MULTILINE)))
+RANK = {name: rank for rank, name in enumerate([*DOCUMENTED, "__init__", "__main__"])}
 
 
 def imports():
@@ -37,6 +20,11 @@ def imports():
             modules += [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
             for module in modules:
                 yield path, own, module.split(".")
+
+
+def test_the_manual_names_every_package_once():
+    packages = {path.relative_to(PACKAGE).parts[0].removesuffix(".py") for path in PACKAGE.rglob("*.py")}
+    assert sorted(DOCUMENTED) == sorted(packages - {"__init__", "__main__"})
 
 
 def test_no_package_imports_a_later_one():

@@ -18,10 +18,10 @@ _MOST_SHOWN = 20
 @json_option
 def command(case_file: Path, plan_file: Path, settings: tuple[str, ...], as_json: bool) -> None:
     """Recompute a saved plan.json, its cost and every limit, without the solver."""
+    from planner.loading.case import load_case
     from planner.plan.check import plan_faults
     from planner.plan.document import read_plan
     from planner.report.figures import money
-    from planner.schema.loader import load_case
 
     case = load_case(case_file, settings)
     plan = read_plan(plan_file)

@@ -34,7 +34,7 @@ def command(name: str, tokens: str | None, tp: int, kv: "Kv", out: Path | None, 
     ID-OR-CONFIG is an id from `planner catalog models`, a Hugging Face config.json, or a card.
     """
     from planner.architecture.card_text import card_text
-    from planner.architecture.lookup import CARD_SUFFIXES, find_model
+    from planner.loading.models import CARD_SUFFIXES, find_model
     from planner.performance import layouts
 
     model = find_model(name)

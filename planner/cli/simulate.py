@@ -30,7 +30,7 @@ def command(
     case_file: Path, plan_file: Path | None, seed: int, settings: tuple[str, ...], as_json: bool
 ) -> None:
     """Replay a plan request by request, and set its latencies beside those predicted."""
-    from planner.schema.loader import load_case
+    from planner.loading.case import load_case
 
     case = load_case(case_file, settings)
 

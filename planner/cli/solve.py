@@ -37,7 +37,7 @@ def command(
     as_json: bool,
 ) -> None:
     """Plan a case: what to buy, rent or call."""
-    from planner.schema.loader import load_case
+    from planner.loading.case import load_case
 
     case = load_case(case_file, settings)
     if out is not None:

@@ -43,7 +43,7 @@ def study_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def load(case_file: Path, settings: tuple[str, ...]) -> "Case":
-    from planner.schema.loader import load_case
+    from planner.loading.case import load_case
 
     case = load_case(case_file, settings)
     for text in case.warnings:

@@ -16,7 +16,7 @@ from planner.text import printable
 @json_option
 def command(path: Path, settings: tuple[str, ...], as_json: bool) -> None:
     """Check a case file, and report all of its faults at once."""
-    from planner.schema.loader import load_case
+    from planner.loading.case import load_case
 
     try:
         case = load_case(path, settings)

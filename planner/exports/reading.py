@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from planner.architecture.lookup import find_model, model_file
 from planner.calibration.user import BenchmarkPoint
 from planner.decoding import read_text
 from planner.errors import InputError, Problem
 from planner.exports import bench_serve, guidellm, nvidia
 from planner.exports.loads import point_of
 from planner.exports.run import Fields, Run
+from planner.loading.models import find_model, model_file
 from planner.performance.replica import Replica
 from planner.prediction.points import COLUMNS, MEASURED, read_points
 from planner.prediction.setups import Setup, replica_of

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from planner.architecture.lookup import find_model
 from planner.arrays import Floats, Ints
 from planner.errors import InputError, Problem
+from planner.loading.models import find_model
 from planner.performance import layouts
 from planner.performance.closed import Means, closed_load
 from planner.performance.constants import Calibration

@@ -1,1 +1,1 @@
-"""The types of cases and catalogs, and the loader that reads them."""
+"""The types of cases and catalogs, and how YAML is read into them."""

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from planner.errors import InputError, PlannerError, TimeLimitError
+from planner.loading.case import with_settings
 from planner.schema.base import Record
 from planner.schema.case import Case
-from planner.schema.loader import with_settings
 from planner.solving.clock import Clock
 from planner.studies.outcome import Difference, Outcome, Status
 from planner.studies.outline import Change, changes

@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from planner.errors import InputError
+from planner.loading.case import with_settings
 from planner.schema.base import Record
 from planner.schema.case import Case
 from planner.schema.demand import yearly_rates
-from planner.schema.loader import with_settings
 from planner.schema.tree import path
 from planner.serving.sizing import Sizing
 from planner.studies.keys import as_value, percent, scaled_demand

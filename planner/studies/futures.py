@@ -7,9 +7,9 @@ from typing import Any
 from pydantic import BaseModel
 
 from planner.errors import InputError, Problem
+from planner.loading.case import with_settings
+from planner.loading.settings import split_setting
 from planner.schema.case import Case
-from planner.schema.loader import with_settings
-from planner.schema.settings import split_setting
 from planner.schema.tree import path
 from planner.studies.keys import as_value, percent, scaled_demand
 

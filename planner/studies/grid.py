@@ -7,9 +7,9 @@ from itertools import product
 from math import prod
 
 from planner.errors import InputError, Problem
+from planner.loading.case import with_settings
 from planner.schema.case import Case
 from planner.schema.faults import folded, shown
-from planner.schema.loader import with_settings
 
 MAX_POINTS = 1000
 _PATH = re.compile(r"""((?:"[^"]*"|[^="]|"(?![^"]*"))+)=(.*)""", re.DOTALL)

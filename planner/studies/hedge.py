@@ -7,9 +7,9 @@ from typing import Literal
 
 from planner.errors import InfeasibleError, PlannerError, TimeLimitError
 from planner.factory.design import Design
+from planner.loading.case import with_settings
 from planner.schema.base import Record
 from planner.schema.case import Case
-from planner.schema.loader import with_settings
 from planner.solving.clock import Clock
 from planner.solving.highs import Request
 from planner.solving.solve import DEFAULT_GAP

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from planner.errors import InfeasibleError
+from planner.loading.case import with_settings
 from planner.plan.compose import Proof, compose
 from planner.plan.document import PlanDocument
 from planner.plan.finance_rows import Baselines
 from planner.report.figures import money
 from planner.schema.case import Case
-from planner.schema.loader import with_settings
 from planner.solving.clock import Clock, Progress
 from planner.solving.solve import Settings, solve_case
 from planner.studies.futures import futures

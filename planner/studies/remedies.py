@@ -6,9 +6,9 @@ from math import inf
 
 from planner.candidates.options import Options
 from planner.errors import InfeasibleError, InputError, TimeLimitError
+from planner.loading.case import with_settings
 from planner.plan.document import PlanDocument
 from planner.schema.case import Case
-from planner.schema.loader import with_settings
 from planner.schema.tree import path
 from planner.solving.clock import Clock
 from planner.solving.diagnosis import Conflict, Excess, excesses, unservable

@@ -5,10 +5,10 @@ from math import inf
 from typing import get_args
 
 from planner.candidates.options import Options
+from planner.loading.case import with_settings
 from planner.plan.document import PlanDocument
 from planner.schema.base import Record
 from planner.schema.case import Case
-from planner.schema.loader import with_settings
 from planner.schema.model_card import ModelCard
 from planner.schema.offers import Api
 from planner.schema.tree import path

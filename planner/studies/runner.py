@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Self
 
+from planner.loading.case import with_settings
 from planner.schema.case import Case
-from planner.schema.loader import with_settings
 from planner.solving.solve import Settings
 from planner.studies.cluster import Cluster
 from planner.studies.outcome import NOT_RUN, Outcome, attempt

@@ -6,10 +6,10 @@ from typing import Literal, get_args
 
 from planner.candidates.options import Options
 from planner.errors import InputError, Problem
+from planner.loading.case import with_settings
 from planner.plan.document import PlanDocument
 from planner.schema.case import Case
 from planner.schema.faults import shown
-from planner.schema.loader import with_settings
 from planner.schema.tree import path
 from planner.schema.words import spelling, suggestion
 from planner.schema.workload import Placement

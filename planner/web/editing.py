@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field
 
 from planner.errors import InputError, Problem
-from planner.schema.settings import apply_settings
+from planner.loading.settings import apply_settings
 from planner.schema.tree import from_data
 from planner.schema.words import spelling
 from planner.web import starters, writing

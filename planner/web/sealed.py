@@ -6,8 +6,8 @@ from typing import Self
 
 from planner.decoding import text_of
 from planner.errors import InputError, Problem
+from planner.loading.case import case_from_text
 from planner.schema.case import Case
-from planner.schema.loader import case_from_text
 
 FILE_NAME = "case.yaml"
 MAX_CASE_BYTES = 500_000

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from planner.architecture.lookup import find_model
 from planner.errors import InputError
-from planner.schema.loader import case_from_dict
+from planner.loading.case import case_from_dict
+from planner.loading.models import find_model
 
 SIZES = {"num_hidden_layers": 3, "hidden_size": 64, "intermediate_size": 128, "num_attention_heads": 4}
 CONFIG = {"model_type": "llama", "vocab_size": 100, "max_position_embeddings": 4096} | SIZES

@@ -9,7 +9,7 @@ import pytest
 
 from planner.demand.traffic import Demand
 from planner.errors import InfeasibleError, InputError
-from planner.schema.loader import case_from_dict
+from planner.loading.case import case_from_dict
 from tests.solving.plans import API_CASE, fixed, planned, varied
 
 CALLS, BILL, RESPONSE_S = 3_650_000, 54_750, 7.99

@@ -5,7 +5,7 @@ from math import exp
 import pytest
 
 from planner.errors import InfeasibleError, InputError
-from planner.schema.loader import case_from_dict
+from planner.loading.case import case_from_dict
 from tests.solving.plans import LLAMA, OWNED_CASE, fixed, planned, varied
 from tests.solving.small_cases import cached_case
 

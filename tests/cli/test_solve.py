@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 import planner
-from planner.schema.loader import case_from_dict
+from planner.loading.case import case_from_dict
 from planner.solving import clock
 from planner.solving.search import Search
 from tests.solving.plans import API_CASE, OWNED_CASE, varied

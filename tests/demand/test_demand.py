@@ -7,8 +7,8 @@ import pytest
 from planner.demand.hours import day_shares, levelled
 from planner.demand.lengths import Lengths, mean_of
 from planner.demand.traffic import Demand
+from planner.loading.case import case_from_dict
 from planner.schema.calls import Tokens
-from planner.schema.loader import case_from_dict
 from planner.serving.availability import spare_nodes_for
 from tests.solving.plans import API_CASE, varied
 

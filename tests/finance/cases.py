@@ -1,6 +1,6 @@
 """A case small enough to price on paper: one GPU serves one request a second, and a server has eight."""
 
-from planner.schema.loader import case_from_dict
+from planner.loading.case import case_from_dict
 from planner.solving.solve import Settings, solve_case
 
 MODEL = "meta-llama/Llama-3.1-8B-Instruct"

@@ -10,8 +10,8 @@ from planner.demand.traffic import Demand
 from planner.errors import InfeasibleError, InputError
 from planner.factory.design import Purchase
 from planner.factory.ledger import Ledger
+from planner.loading.case import case_from_dict
 from planner.plan.check import plan_faults
-from planner.schema.loader import case_from_dict
 from tests.finance import cases
 
 SERVERS_ONLY = {"leave_out": cases.only("servers")}

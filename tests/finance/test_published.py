@@ -2,7 +2,7 @@
 
 import pytest
 
-from planner.schema.loader import case_from_dict
+from planner.loading.case import case_from_dict
 from planner.solving.solve import Settings, solve_case
 from tests.finance import cases
 

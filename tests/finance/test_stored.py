@@ -3,9 +3,9 @@
 import json
 from pathlib import Path
 
+from planner.loading.case import load_case
 from planner.plan.check import plan_faults
 from planner.plan.document import PlanDocument, read_plan
-from planner.schema.loader import load_case
 
 STORED = Path(__file__).parent / "stored"
 

@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 
 from planner.errors import InputError
-from planner.schema.loader import case_from_dict, with_settings
+from planner.loading.case import case_from_dict, with_settings
 from tests.finance import cases
 
 RATES = {"exchange_rates": {"EUR": 1.25}}

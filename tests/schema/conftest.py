@@ -1,7 +1,7 @@
 import pytest
 
 from planner.errors import InputError
-from planner.schema.loader import load_case
+from planner.loading.case import load_case
 
 CLEAN = """\
 name: Café

@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from planner.files import bundled
-from planner.schema.loader import load_case
+from planner.loading.case import load_case
 from scripts.reference_tables import PAGES, refreshed
 from tests.conftest import ROOT
 from tests.schema.conftest import CLEAN

@@ -9,9 +9,9 @@ import yaml
 
 from planner.errors import InputError
 from planner.files import bundled
+from planner.loading.case import case_from_dict, load_case
 from planner.schema.case import MAX_WORKLOADS, CaseSpec
 from planner.schema.document import MAX_BYTES
-from planner.schema.loader import case_from_dict, load_case
 from tests.schema.conftest import CLEAN
 
 

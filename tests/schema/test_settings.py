@@ -1,7 +1,7 @@
 import pytest
 import yaml
 
-from planner.schema.loader import case_from_dict, with_settings
+from planner.loading.case import case_from_dict, with_settings
 from planner.schema.tree import path
 from planner.studies.grid import Axis
 from tests.schema.conftest import CLEAN

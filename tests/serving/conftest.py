@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from planner.demand.traffic import Demand
+from planner.loading.case import load_case
 from planner.performance.constants import shipped_calibration
 from planner.performance.replica import Replica
 from planner.performance.step import Replicas
-from planner.schema.loader import load_case
 from planner.serving.calls import mixed_calls_on
 from planner.serving.pool import Members
 from planner.serving.reuse import NO_CACHE

@@ -5,8 +5,8 @@ import pytest
 
 from planner.factory.design import Purchase
 from planner.files import bundled
+from planner.loading.case import load_case
 from planner.plan.document import read_plan
-from planner.schema.loader import load_case
 from planner.simulation.pool import Link
 from planner.simulation.scenes import scenes
 from planner.solving.solve import Settings, solve_case

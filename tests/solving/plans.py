@@ -2,8 +2,8 @@
 
 from copy import deepcopy
 
+from planner.loading.case import case_from_dict
 from planner.plan.check import plan_faults
-from planner.schema.loader import case_from_dict
 from planner.solving.solve import Settings, solve_case
 
 LLAMA = "meta-llama/Llama-3.1-8B-Instruct"

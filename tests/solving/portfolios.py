@@ -5,7 +5,7 @@ from random import Random
 
 from planner.candidates.options import Options
 from planner.formulation.build import build
-from planner.schema.loader import case_from_dict
+from planner.loading.case import case_from_dict
 from planner.solving import highs
 from planner.solving.patterns.generation import Solution, Year
 from planner.solving.patterns.tree import Forest, Leaf

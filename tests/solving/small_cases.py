@@ -5,7 +5,7 @@ from random import Random
 import numpy as np
 
 from planner.candidates.options import Options
-from planner.schema.loader import case_from_dict
+from planner.loading.case import case_from_dict
 from planner.serving.reuse import CACHE_SETTINGS
 from tests.solving.enumeration import API, CACHE, RENTAL, SITE, Enumeration, Way
 

@@ -6,7 +6,7 @@ from math import inf
 import pytest
 
 from planner.errors import InfeasibleError
-from planner.schema.loader import case_from_dict
+from planner.loading.case import case_from_dict
 from planner.solving.solve import Settings, solve_case
 from tests.solving.small_cases import cached_case, enumerate_cached, enumerate_measured, measured_case
 

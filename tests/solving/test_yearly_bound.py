@@ -6,7 +6,7 @@ import pytest
 
 from planner.candidates.options import Options
 from planner.formulation.build import build
-from planner.schema.loader import case_from_dict
+from planner.loading.case import case_from_dict
 from planner.solving import highs
 from planner.solving.scope import Scope
 

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from planner.schema.loader import with_settings
+from planner.loading.case import with_settings
 from planner.studies.factors import factors
 from tests.studies.conftest import BIG, PREDICTED, RENT_A_YEAR, SMALL, paper, sets
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from ruamel.yaml import YAML
 
-from planner.schema.loader import load_case
+from planner.loading.case import load_case
 from planner.traces import card_fields
 from planner.traces.card import doubts
 

@@ -6,9 +6,9 @@ from copy import deepcopy
 import pytest
 
 from planner.factory.design import Design
+from planner.loading.case import case_from_dict
 from planner.plan.compose import Proof, compose
 from planner.plan.finance_rows import Baselines
-from planner.schema.loader import case_from_dict
 from planner.verify.audit import audit
 from tests.solving.plans import LLAMA, OWNED_CASE, planned, varied
 

@@ -3,8 +3,8 @@
 import pytest
 
 from planner.factory.design import Assignment, Design
+from planner.loading.case import with_settings
 from planner.plan.check import plan_faults
-from planner.schema.loader import with_settings
 from planner.solving.solve import Settings, solve_case
 from planner.verify.audit import audit
 from tests.studies.conftest import HOSTED, RATE, SMALL, WITH_API, paper

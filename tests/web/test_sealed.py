@@ -7,8 +7,8 @@ from contextlib import suppress
 import pytest
 
 from planner.errors import InputError
+from planner.loading.case import case_from_dict
 from planner.schema.case import CaseSpec
-from planner.schema.loader import case_from_dict
 from planner.schema.problems import records_within
 from planner.web import sealed, writing
 from planner.web.tasks import PlanTask

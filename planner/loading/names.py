@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from planner.architecture.lookup import looks_like_path, model_file, read_model
 from planner.errors import InputError, Problem
+from planner.loading.models import looks_like_path, model_file, read_model
 from planner.schema.case import DEFAULT_POLICY
 from planner.schema.catalog import Catalog
 from planner.schema.currency import CATALOG_CURRENCY, own_currency

@@ -9,18 +9,18 @@ from pydantic import ValidationError
 
 from planner.decoding import read_text
 from planner.errors import InputError, Problem
-from planner.schema import consistency
+from planner.loading import consistency
+from planner.loading.names import Names
+from planner.loading.overrides import Merger
+from planner.loading.settings import apply_settings
+from planner.loading.traced import Traced
 from planner.schema.case import Case, CaseSpec
 from planner.schema.catalog_loader import converted_catalog
 from planner.schema.currency import CATALOG_CURRENCY
 from planner.schema.document import MAX_BYTES, Document, parse
 from planner.schema.faults import folded
 from planner.schema.finance import Finance
-from planner.schema.names import Names
-from planner.schema.overrides import Merger
 from planner.schema.problems import problem_at, refusal, validate
-from planner.schema.settings import apply_settings
-from planner.schema.traced import Traced
 from planner.schema.tree import Node, from_data
 from planner.text import did_you_mean
 

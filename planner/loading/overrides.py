@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from planner.errors import Problem
+from planner.loading.names import Names
 from planner.schema.base import Sourced
 from planner.schema.catalog import ENTRY_TYPES, Catalog
 from planner.schema.faults import MAX_PROBLEMS, folded, shown
 from planner.schema.hardware import Rule
 from planner.schema.model_card import ModelCard
-from planner.schema.names import Names
 from planner.schema.offers import Api
 from planner.schema.problems import problem_at, refusal, validate
 from planner.schema.tree import Key, Node
