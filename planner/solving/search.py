@@ -22,9 +22,10 @@ from planner.formulation.ways import Way
 from planner.solving.highs import Request, Unsolved
 from planner.solving.pools import joined
 from planner.solving.portfolio import Pace, Portfolio
+from planner.solving.rentals import without_outdone_rentals
 from planner.solving.runner import Runner
 from planner.solving.shortlist import FEW_WORKLOADS, shortlist
-from planner.solving.solved import selection_used, ways_used
+from planner.solving.solved import is_whole, selection_used, ways_used
 
 # Sizes, in ways times years, up to which HiGHS branches quickly.
 _QUICK_RELAXATION, _QUICK_YEAR, _QUICK_SHORTLIST = 900, 1500, 200
@@ -66,17 +67,15 @@ class Search(Runner):
     def in_stages(self, effort: Effort) -> None:
         # Single years know nothing of budgets, so their design may be far from the best that a budget allows.
         budgeted = any(limit is not None for _, limit in self.options.case.spec.finance.budget)
-        if self._as_portfolio(effort) and not budgeted:
-            if len(self.scope.routes) <= effort.whole_routes:
-                self.in_one_piece(effort.nodes)
-            return
-        supports = self._survey(effort)
-        if not self.finished:
-            self._try_fleets(supports, effort)
+        supports = None
+        if not self._as_portfolio(effort) or budgeted:
+            supports = self._survey(effort)
+            if not self.finished:
+                self._try_fleets(supports, effort)
         if len(self.scope.routes) <= effort.whole_routes:
             self.in_one_piece(effort.nodes)
-        elif self.best and len(self.scope.relaxed.stand_ins) * self.options.demand.years <= _QUICK_RELAXATION:
-            self._refine({way.venue for way in supports[0]} if supports else set(), effort)
+        elif supports and self.best and self._is_quick(self.scope.relaxed):
+            self._refine({way.venue for way in supports[0]}, effort)
 
     def _as_portfolio(self, effort: Effort) -> bool:
         """Whether that gave a design. Patterns cannot state measured pools, or a site's excess."""
@@ -93,6 +92,9 @@ class Search(Runner):
             elif self._portfolio.possible:
                 self._portfolio.search_on(pace)
         return self.best is not None
+
+    def _is_quick(self, relaxed: Selection) -> bool:
+        return len(relaxed.stand_ins) * self.options.demand.years <= _QUICK_RELAXATION
 
     def bound_all_years(self, effort: Effort) -> None:
         """Single years know nothing of budgets, or of what was bought before. This does, and is slower."""
@@ -119,7 +121,8 @@ class Search(Runner):
             if self.finished:
                 return
             elsewhere = self.scope.relaxed_at(set(range(len(self.options.venues))) - venues)
-            program = build(self.options, joined(self.options, [elsewhere, whole]))
+            relaxed = without_outdone_rentals(self.options, joined(self.options, [elsewhere, whole]))
+            program = build(self.options, relaxed)
             result = self.solve(program, Request(self.gap / 2, effort.nodes, self.enough, for_bound=True))
             self.bound = max(self.bound, result.bound)
             if not (more := {way.stand_in.venue for way in ways_used(program) if way.stand_in}):
@@ -128,18 +131,26 @@ class Search(Runner):
 
     def _survey(self, effort: Effort) -> list[list[Way]]:
         """Raise the bound. Returns the ways that each relaxed solution used."""
-        relaxed, years = self.scope.relaxed, range(self.options.demand.years)
-        if len(relaxed.stand_ins) * len(years) <= _QUICK_RELAXATION:
-            program = build(self.options, relaxed)
-            result = self.solve(program, Request(self.gap / 3, effort.nodes))
+        relaxed = without_outdone_rentals(self.options, self.scope.relaxed)
+        survey = self._survey_all_years if self._is_quick(relaxed) else self._survey_single_years
+        return survey(relaxed, effort)
+
+    def _survey_all_years(self, relaxed: Selection, effort: Effort) -> list[list[Way]]:
+        program = build(self.options, relaxed)
+        result = self.solve(program, Request(0, linear=True))
+        fractional = ways_used(program)
+        # The linear optimum is often whole already, and takes a tenth of the time that HiGHS needs to presolve.
+        if result.objective < inf and not is_whole(program):
             self.bound = max(self.bound, result.bound)
-            if result.objective < inf:
-                self._design(_Trial(shortlist(self.scope, ways_used(program))), effort)
-            if self.finished:
-                return []
-            supports = [ways_used(program)]
-            self.solve(program, Request(0, linear=True))
-            return [*supports, ways_used(program)]
+            result = self.solve(program, Request(self.gap / 3, effort.nodes))
+        self.bound = max(self.bound, result.bound)
+        used = ways_used(program)
+        if result.objective < inf:
+            self._design(_Trial(shortlist(self.scope, used)), effort)
+        return [used, fractional]
+
+    def _survey_single_years(self, relaxed: Selection, effort: Effort) -> list[list[Way]]:
+        years = range(self.options.demand.years)
         bounds, supports, programs = [], [], []
         for year in years if effort.prove else sorted({0, years[-1]}):
             program = build(self.options, replace(relaxed, year=year))
