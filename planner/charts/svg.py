@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from planner.text import printable
 
@@ -22,15 +22,13 @@ _CHARACTER_WIDTH = 6.9
 
 def element(name: str, *children: str, **attributes: object) -> Markup:
     """Children and attributes are escaped unless they are already markup."""
-    written = Markup().join(
-        Markup(' {}="{}"').format(
-            key.rstrip("_").replace("_", "-"), round(value, 1) if isinstance(value, float) else value
-        )
+    written = "".join(
+        f' {key.rstrip("_").replace("_", "-")}="{escape(round(value, 1) if isinstance(value, float) else value)}"'
         for key, value in attributes.items()
         if value is not None
     )
-    inside = Markup().join(child if isinstance(child, Markup) else printable(child) for child in children)
-    return Markup("<{0}{1}>{2}</{0}>").format(name, written, inside)
+    inside = "".join(child if isinstance(child, Markup) else escape(printable(child)) for child in children)
+    return Markup(f"<{name}{written}>{inside}</{name}>")
 
 
 def text(x: float, y: float, words: str, anchor: str | None = None, fill: str = INK) -> Markup:

@@ -26,6 +26,7 @@ class Program:
         self.case, self.traffic = options.case, options.demand.traffic
         self.unfurnished = selection.unfurnished or {}
         self.model = pyo.ConcreteModel()
+        self._families: dict[str, pyo.Var] = {}
         self.years = (
             range(options.demand.years)
             if selection.year is None
@@ -82,12 +83,14 @@ class Program:
 
     def variable(self, name: str, domain: str = "real", upper: float | None = None) -> Expression:
         """A new non-negative variable in the family of this name."""
-        family = self.model.component(name)
+        family = self._families.get(name)
         if family is None:
             domains = {"real": pyo.NonNegativeReals, "integer": pyo.NonNegativeIntegers, "binary": pyo.Binary}
-            family = pyo.VarList(domain=domains[domain], initialize=0)
+            # A VarList or ConstraintList keeps a set of its indices, which costs more than its members do.
+            family = self._families[name] = pyo.Var(pyo.Any, domain=domains[domain], dense=False)
             self.model.add_component(name, family)
-        variable = family.add()
+        variable = family[len(family)]
+        variable.set_value(0, skip_validation=True)
         if upper is not None:
             variable.setub(upper)
         return variable
@@ -110,11 +113,11 @@ class Program:
 
     def require(self, rule: Callable[["Program"], Rows]) -> None:
         """Add the rows of a rule, under its name."""
-        family = pyo.ConstraintList()
+        family = pyo.Constraint(pyo.Any)
         self.model.add_component(rule.__name__, family)
         for row in rule(self):
             if row is not True:
-                family.add(pyo.Constraint.Infeasible if row is False else row)
+                family[len(family)] = pyo.Constraint.Infeasible if row is False else row
 
     def weight(self, category: Category, year: int) -> float:
         """What a unit of money spent on this, at the start of this year, adds to the objective."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from planner.arrays import Flags, Floats, Ints
 from planner.performance.step import Replicas
+from planner.serving.batching import batching_at
 from planner.serving.calls import Calls, Work
 from planner.serving.latency import (
     first_token_tail,
@@ -38,18 +39,22 @@ class Members:
         work = Work(**{name: pooled(values) / total for name, values in vars(self.calls.work).items()})
         return work, total / self.replicas
 
-    def _highest(self, work: Work, holds: Callable[[Pressure], Flags]) -> Pressure:
+    def _highest(self, work: Work, holds: Callable[[Floats], Flags]) -> Pressure:
+        """The state at the most arrivals a step for which something holds."""
         high = most_arrivals_per_step(self.fleet, work)
         low = high * 1e-12
         for _ in range(24):
             middle = np.sqrt(low * high)
-            under = holds(pressure_at(self.fleet, work, middle, self.replicas))
+            under = holds(middle)
             low, high = np.where(under, middle, low), np.where(under, high, middle)
         return pressure_at(self.fleet, work, low, self.replicas)
 
     def pressure(self, load_factor: float = 1.0) -> Pressure:
         work, calls_per_s = self._mixture()
-        return self._highest(work, lambda state: state.calls_per_s < calls_per_s * load_factor)
+        wanted = calls_per_s * load_factor
+        return self._highest(
+            work, lambda arrivals: batching_at(self.fleet, work, arrivals).calls_per_s < wanted
+        )
 
     def hold(self, slowdown: float, tolerance: float) -> Flags:
         """Slower hardware at this rate behaves like this hardware at a higher one, with time stretched."""
@@ -58,10 +63,11 @@ class Members:
     def growth_room(self) -> Floats:
         """The factor by which its pool's traffic could grow before a row misses a limit, with no safety margin."""
         work, calls_per_s = self._mixture()
-        return (
-            self._highest(work, lambda state: within_limits(self.calls.caller, state, 1)).calls_per_s
-            / calls_per_s
-        )
+
+        def in_time(arrivals: Floats) -> Flags:
+            return within_limits(self.calls.caller, pressure_at(self.fleet, work, arrivals, self.replicas), 1)
+
+        return self._highest(work, in_time).calls_per_s / calls_per_s
 
     def latencies_s(self, state: Pressure) -> dict[str, Floats]:
         tails = {"first_token": first_token_tail, "per_token": per_token_tail, "response": response_tail}
