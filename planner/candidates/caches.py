@@ -1,6 +1,6 @@
 """The cache settings that are worth offering to workloads on each of their slots."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -19,6 +19,8 @@ _HOST, _GPU = ([each for each in reversed(CACHE_SETTINGS) if each.tier == tier] 
 _WORTH_PAYING_FOR = 0.01
 # A cache that restores nothing ties with no cache, and the last digits must not decide between them.
 _ROUNDING = 1e-9
+# Up to this many rows, one pass over every setting is quicker than a pass for each that turns out to be needed.
+_FEW_ROWS = 500
 
 
 @dataclass(frozen=True)
@@ -69,8 +71,9 @@ class CacheChooser:
         Then each setting that may need more, where it is lighter still.
         """
         every = np.arange(len(self._slot))
-        [best] = self._price(every, [NO_CACHE])
         rows = np.flatnonzero(np.array([each.reuse_share > 0 for each in self._traffic])[self._asker])
+        price = self._priced_at_once(every) if len(rows) and len(every) <= _FEW_ROWS else self._price
+        [best] = price(every, [NO_CACHE])
         least = np.full(len(every), np.inf)
         least[rows] = self._replicas(best.rates[rows], rows)
 
@@ -83,12 +86,12 @@ class CacheChooser:
 
         further: list[tuple[Priced, Ints, Floats]] = []
         for setting in _HOST:
-            for priced in self._price(rows, [setting]):
+            for priced in price(rows, [setting]):
                 needed = self._replicas(priced.rates, rows)
                 further += [(paid, rows[at], needed[at]) for paid, at in self._paid(priced, rows, setting)]
                 # Where a longer retention is included and helps, a shorter one has nothing to add.
                 rows = rows[~adopt(priced, rows, needed)]
-        for priced in self._price(rows, _GPU):
+        for priced in price(rows, _GPU):
             adopt(priced, rows, self._replicas(priced.rates, rows))
         best.restored_gb[:] = 0
 
@@ -116,6 +119,12 @@ class CacheChooser:
         """At the workload's peak, with fractions."""
         need = Need.by_row(np.maximum(rates, 1e-12), self._peak_calls_per_s[rows, None])
         return np.where(rates[:, 0] > 0, (need.load + need.headroom).ravel(), np.inf)
+
+    def _priced_at_once(self, every: Ints) -> Callable[[Ints, Sequence[CacheSetting]], list[Priced]]:
+        """Answers as `_price` does."""
+        offered = [NO_CACHE, *_HOST, *_GPU]
+        tables = dict(zip(offered, self._price(every, offered), strict=True))
+        return lambda rows, settings: [tables[each].take(rows) for each in settings if len(rows)]
 
     def _price(self, rows: Ints, settings: Sequence[CacheSetting]) -> list[Priced]:
         """A table for each setting, or none if there are no rows."""

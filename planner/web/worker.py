@@ -55,6 +55,7 @@ def _work(pipe: Connection) -> None:
     with suppress(EOFError, OSError):
         while True:
             pipe.send(_attempt(pipe.recv(), pipe.send))
+            gc.collect()  # now, while nobody waits, and not in the middle of the next solve
 
 
 def _attempt(task: Task, tell: Tell) -> Result | FailedError:

@@ -119,7 +119,7 @@ function sliderElement(control, { move, expect, drawCurve }) {
   curve.ariaLabel = `Draw its cost curve: ${control.label}`;
   const label = make("label", { htmlFor: slider.id }, control.label);
   const element = make("div", { className: "control" }, label, output, slider, curve);
-  let stops, timer, settled;
+  let stops, timer, settled, keyed;
   const expectSteps = (...steps) => {
     const next = steps.map((step) => stops[settled + step]).filter(Boolean);
     expect(next.map((stop) => set(control.path, stop.value)));
@@ -131,7 +131,8 @@ function sliderElement(control, { move, expect, drawCurve }) {
     show();
   };
   slider.onpointerup = () => setTimeout(() => (slider.moving &&= Boolean(timer)));
-  // A held arrow key makes many changes, and only the last is worth a solve.
+  // A held arrow key makes many changes, and only the last is worth a solve. A pointer makes one, on release.
+  slider.onkeydown = () => (keyed = true);
   slider.onchange = () => {
     clearTimeout(timer);
     timer = setTimeout(async () => {
@@ -139,7 +140,8 @@ function sliderElement(control, { move, expect, drawCurve }) {
       const direction = Math.sign(slider.value - settled);
       await move(set(control.path, stops[slider.value].value));
       expectSteps(direction);
-    }, 60);
+    }, keyed ? 60 : 0);
+    keyed = false;
   };
   element.update = (now) => {
     curve.hidden = !now.has_curve;
