@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from planner.arrays import Flags, Floats
+from planner.arrays import Flags, Floats, Ints
 from planner.demand.lengths import BIN_WEIGHTS, mean_of, mean_square_of
+from planner.serving.bisection import Test, bracket
 from planner.serving.calls import Caller
 from planner.serving.pressure import Pressure
 from planner.serving.tails import TINY, lognormal_tail, uniform_plus_wait_tail
@@ -175,9 +176,11 @@ def within_limits(caller: Caller, state: Pressure, slowdown: float) -> Flags:
 
 def percentile_s(tail: Tail, caller: Caller, state: Pressure) -> Floats:
     """The time that all but the permitted share of calls stay within."""
-    low, high = np.full_like(state.step_s, 1e-5), np.full_like(state.step_s, 1e6)
-    for _ in range(22):
-        middle = np.sqrt(low * high)
-        over = tail(caller, state, middle) > caller.miss_share
-        low, high = np.where(over, middle, low), np.where(over, high, middle)
-    return high
+
+    def exceeded(rows: Ints) -> Test:
+        own, own_state = caller.take(rows), state.take(rows)
+        return lambda limit_s: tail(own, own_state, limit_s) > own.miss_share
+
+    return bracket(exceeded, np.full_like(state.step_s, 1e-5), np.full_like(state.step_s, 1e6), halvings=22)[
+        1
+    ]

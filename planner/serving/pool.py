@@ -8,6 +8,7 @@ import numpy as np
 from planner.arrays import Flags, Floats, Ints
 from planner.performance.step import Replicas
 from planner.serving.batching import batching_at
+from planner.serving.bisection import Test, bracket
 from planner.serving.calls import Calls, Work
 from planner.serving.latency import (
     first_token_tail,
@@ -39,22 +40,20 @@ class Members:
         work = Work(**{name: pooled(values) / total for name, values in vars(self.calls.work).items()})
         return work, total / self.replicas
 
-    def _highest(self, work: Work, holds: Callable[[Floats], Flags]) -> Pressure:
-        """The state at the most arrivals a step for which something holds."""
-        high = most_arrivals_per_step(self.fleet, work)
-        low = high * 1e-12
-        for _ in range(24):
-            middle = np.sqrt(low * high)
-            under = holds(middle)
-            low, high = np.where(under, middle, low), np.where(under, high, middle)
-        return pressure_at(self.fleet, work, low, self.replicas)
+    def _highest(self, work: Work, test_of: Callable[[Ints], Test]) -> Pressure:
+        """The state at the most arrivals a step that pass a test."""
+        most = most_arrivals_per_step(self.fleet, work)
+        arrivals, _ = bracket(test_of, most * 1e-12, most, halvings=24)
+        return pressure_at(self.fleet, work, arrivals, self.replicas)
 
     def pressure(self, load_factor: float = 1.0) -> Pressure:
         work, calls_per_s = self._mixture()
-        wanted = calls_per_s * load_factor
-        return self._highest(
-            work, lambda arrivals: batching_at(self.fleet, work, arrivals).calls_per_s < wanted
-        )
+
+        def below_the_load(rows: Ints) -> Test:
+            fleet, own, wanted = self.fleet.take(rows), work.take(rows), calls_per_s[rows] * load_factor
+            return lambda arrivals: batching_at(fleet, own, arrivals).calls_per_s < wanted
+
+        return self._highest(work, below_the_load)
 
     def hold(self, slowdown: float, tolerance: float) -> Flags:
         """Slower hardware at this rate behaves like this hardware at a higher one, with time stretched."""
@@ -64,8 +63,11 @@ class Members:
         """The factor by which its pool's traffic could grow before a row misses a limit, with no safety margin."""
         work, calls_per_s = self._mixture()
 
-        def in_time(arrivals: Floats) -> Flags:
-            return within_limits(self.calls.caller, pressure_at(self.fleet, work, arrivals, self.replicas), 1)
+        def in_time(rows: Ints) -> Test:
+            fleet, own, caller = self.fleet.take(rows), work.take(rows), self.calls.caller.take(rows)
+            return lambda arrivals: within_limits(
+                caller, pressure_at(fleet, own, arrivals, self.replicas[rows]), 1
+            )
 
         return self._highest(work, in_time).calls_per_s / calls_per_s
 
