@@ -48,9 +48,9 @@ class Jobs:
         """The same task again gives the same job, which is how a reloaded page finds its work."""
         with self._lock:
             self._ahead = []
-            crowded = not self._idle and not self._known(task)
-        if crowded:
-            self._cancel_abandoned()
+            unwanted = [] if self._known(task) else self._giving_way()
+        for each in unwanted:
+            self.cancel(each)
         with self._lock:
             job = self._known(task) or self._launch(task)
             job.asked_s = time.monotonic()
@@ -58,7 +58,7 @@ class Jobs:
             return job
 
     def prepare(self, tasks: Sequence[Task]) -> None:
-        """Runs likely next tasks, one at a time and only while nothing else runs. Any other job may stop them."""
+        """Runs likely next tasks, one at a time and only while nothing else runs. Any other job stops them."""
         with self._lock:
             self._ahead = list(tasks)
             self._launch_ahead()
@@ -106,13 +106,12 @@ class Jobs:
             if not self._known(task := self._ahead.pop(0)):
                 self._launch(task)
 
-    def _cancel_abandoned(self) -> None:
-        """Nobody can cancel the job of a page that was closed."""
-        with self._lock:
-            jobs = list(self._jobs.values())
-        for job in jobs:
-            if time.monotonic() - job.asked_s > _ABANDONED_AFTER_S:
-                self.cancel(job)
+    def _giving_way(self) -> list[Job]:
+        """A wrong guess, which would slow a new job; or if there is no room, the jobs of pages that were closed."""
+        running = [job for job in self._jobs.values() if job.state == "running"]
+        if self._idle:
+            return [job for job in running if job.asked_s == -inf]
+        return [job for job in running if time.monotonic() - job.asked_s > _ABANDONED_AFTER_S]
 
     def _run(self, job: Job) -> None:
         def tell(stage: str) -> None:

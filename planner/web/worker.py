@@ -11,6 +11,9 @@ from planner.errors import InputError, PlannerError
 from planner.web import sealed
 from planner.web.tasks import WARM_UP, Result, Task, Tell
 
+# A worker often replaces one that gave way to a new solve, which its warming up would slow.
+_WARM_UP_AFTER_S = 1
+
 
 class FailedError(Exception):
     """A task gave no result. The message is for the user."""
@@ -48,7 +51,7 @@ class Worker:
 def _work(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(100_000)  # as for a command
-    if not pipe.poll(0.1):
+    if not pipe.poll(_WARM_UP_AFTER_S):
         _attempt(WARM_UP, lambda _: None)
     gc.freeze()  # What is loaded by now is kept for good, so no collection need look at it again.
     # Once the server has gone, the next report of progress ends the process.

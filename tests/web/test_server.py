@@ -9,6 +9,7 @@ from planner.files import bundled
 from planner.web import downloads, jobs
 from planner.web.guard import MAX_REQUEST_BYTES
 from planner.web.server import listen
+from planner.web.tasks import PlanTask
 from tests.web.conftest import RENTED
 
 LONG = (bundled("cases") / "bank.yaml").read_text()
@@ -83,6 +84,14 @@ def test_a_plan_made_ahead_is_the_one_that_the_edit_then_gets(client):
     job = client.finish(client.start(client.case(RENTED, **edit)["text"]))
     assert client.jobs.get(job["id"]).started_s < asked_s
     assert "$35,040" in job["html"]  # four GPUs
+
+
+def test_a_wrong_guess_stops_when_another_plan_is_asked_for(client):
+    edit = {"action": "add", "starter": "batch"}
+    client.ask("POST", "ahead", {"text": LONG, "edits": [edit]})
+    assert "$17,520" in client.finish(client.start(RENTED + "# instead"))["html"]
+    guess = jobs._key(PlanTask(text=client.case(LONG, **edit)["text"]))
+    assert client.jobs.get(guess).state == "cancelled"
 
 
 def test_solves_are_limited_and_survive_a_cancel_a_crash_and_a_closed_page(client, monkeypatch):
