@@ -3,7 +3,8 @@
 Several workloads are searched as a `portfolio`. One or two, and what that cannot state or solve, go as follows.
 
 1. A relaxation with stand-ins covers every pool at every venue. It gives the bound, and says which
-   venues matter. A large one is solved year by year, as if hardware could be handed back.
+   venues matter. Its linear optimum is often whole; if not, that still rules out some server classes.
+   A large one is solved year by year, as if hardware could be handed back.
 2. For each promising fleet, single years of the model itself pick pools from a shortlist.
 3. The model for all years, on those pools, gives a design. Its own bound is never reported.
 4. If a gap is left in a small case, the whole model is solved, or all of it at the venues in use.
@@ -24,14 +25,17 @@ from planner.solving.pools import joined
 from planner.solving.portfolio import Pace, Portfolio
 from planner.solving.rentals import without_outdone_rentals
 from planner.solving.runner import Runner
+from planner.solving.screening import Screening
 from planner.solving.shortlist import FEW_WORKLOADS, shortlist
-from planner.solving.solved import is_whole, selection_used, ways_used
+from planner.solving.solved import selection_used, ways_used
 
 # Sizes, in ways times years, up to which HiGHS branches quickly.
 _QUICK_RELAXATION, _QUICK_YEAR, _QUICK_SHORTLIST = 900, 1500, 200
 # A fleet whose single years cost this much more than the best fleet's is not pursued.
 _CLOSE_SECOND = 0.04
 _REFINEMENTS = 3
+# Of a design whose cost serves only to rule out server classes.
+_ROUGH_GAP = 0.05
 _PORTFOLIO_WORKLOADS = 3
 
 
@@ -122,10 +126,9 @@ class Search(Runner):
                 return
             elsewhere = self.scope.relaxed_at(set(range(len(self.options.venues))) - venues)
             relaxed = without_outdone_rentals(self.options, joined(self.options, [elsewhere, whole]))
-            program = build(self.options, relaxed)
-            result = self.solve(program, Request(self.gap / 2, effort.nodes, self.enough, for_bound=True))
-            self.bound = max(self.bound, result.bound)
-            if not (more := {way.stand_in.venue for way in ways_used(program) if way.stand_in}):
+            request = Request(self.gap / 2, effort.nodes, self.enough, for_bound=True)
+            used = self._branch(Screening(build(self.options, relaxed)), request)
+            if not (more := {way.stand_in.venue for way in used if way.stand_in}):
                 return
             venues |= more
 
@@ -137,17 +140,29 @@ class Search(Runner):
 
     def _survey_all_years(self, relaxed: Selection, effort: Effort) -> list[list[Way]]:
         program = build(self.options, relaxed)
-        result = self.solve(program, Request(0, linear=True))
-        fractional = ways_used(program)
-        # The linear optimum is often whole already, and takes a tenth of the time that HiGHS needs to presolve.
-        if result.objective < inf and not is_whole(program):
-            self.bound = max(self.bound, result.bound)
-            result = self.solve(program, Request(self.gap / 3, effort.nodes))
-        self.bound = max(self.bound, result.bound)
-        used = ways_used(program)
-        if result.objective < inf:
+        screening = Screening(program)
+        self.bound = max(self.bound, screening.bound)
+        used = fractional = ways_used(program)
+        if not screening.settled and not self.clock.stopped:
+            used = self._branch(screening, Request(self.gap / 3, effort.nodes))
+        if used:
             self._design(_Trial(shortlist(self.scope, used)), effort)
         return [used, fractional]
+
+    def _branch(self, screening: Screening, request: Request) -> list[Way]:
+        """Raise the bound with whole numbers. Returns the ways that the relaxed solution used."""
+        program, elsewhere = screening.program, inf
+        # With more workloads, ruling out classes was measured to save no time.
+        if len(self.options.demand.traffic) == 1:
+            ceiling = self.objective
+            if self.best is None:
+                rough = self.build(shortlist(self.scope, ways_used(program)))
+                ceiling = self.solve(rough, Request(_ROUGH_GAP, nodes=1, for_bound=True)).objective
+            kept, elsewhere = screening.within(ceiling)
+            program = build(self.options, kept)
+        result = self.solve(program, request)
+        self.bound = max(self.bound, min(result.bound, elsewhere))
+        return ways_used(program) if result.objective < inf else []
 
     def _survey_single_years(self, relaxed: Selection, effort: Effort) -> list[list[Way]]:
         years = range(self.options.demand.years)

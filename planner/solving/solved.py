@@ -21,12 +21,6 @@ def count(expression: Expression) -> int:
     return round(value(expression))
 
 
-def is_whole(program: Program) -> bool:
-    """Whether every integer variable has a whole value, as strictly as HiGHS would require."""
-    variables = program.model.component_data_objects(pyo.Var)
-    return all(abs(each.value - round(each.value)) <= 1e-7 for each in variables if each.is_integer())
-
-
 def is_used(program: Program, way: Way, year: int) -> bool:
     return any(program.share[way, year, band].value > 1e-6 for band in program.busy_bands[way.workload])
 
