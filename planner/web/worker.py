@@ -13,6 +13,8 @@ from planner.web.tasks import WARM_UP, Result, Task, Tell
 
 # A worker often replaces one that gave way to a new solve, which its warming up would slow.
 _WARM_UP_AFTER_S = 1
+# By then the page has drawn a result.
+_DRAWN_AFTER_S = 0.3
 
 
 class FailedError(Exception):
@@ -58,7 +60,8 @@ def _work(pipe: Connection) -> None:
     with suppress(EOFError, OSError):
         while True:
             pipe.send(_attempt(pipe.recv(), pipe.send))
-            gc.collect()  # now, while nobody waits, and not in the middle of the next solve
+            if not pipe.poll(_DRAWN_AFTER_S):
+                gc.collect()  # now, while nobody waits, and not in the middle of the next solve
 
 
 def _attempt(task: Task, tell: Tell) -> Result | FailedError:
