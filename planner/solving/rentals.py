@@ -7,6 +7,7 @@ import numpy as np
 
 from planner.arrays import Floats
 from planner.candidates.options import Options
+from planner.demand.hours import HOURS_PER_YEAR
 from planner.factory.venue import term_rates_per_hour
 from planner.formulation.cost import prices_per_call
 from planner.formulation.program import grouped
@@ -51,7 +52,7 @@ class _Offer:
         rates = term_rates_per_hour(case.catalog, self.venue.product)
         if (on_demand := case.catalog.cloud_gpus[self.venue.product].on_demand_per_hour) is not None:
             rates[_ON_DEMAND] = on_demand
-        platform_per_hour = case.catalog.parts["platform"].price * self.venue.gpus_per_node / 8760
+        platform_per_hour = case.catalog.parts["platform"].price * self.venue.gpus_per_node / HOURS_PER_YEAR
         platform_per_hour *= "software" not in finance.leave_out
         trends = (1 + finance.rental_price_change) ** np.arange(case.spec.years)
         trends *= "cloud-gpu" not in finance.leave_out
