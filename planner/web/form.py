@@ -211,10 +211,14 @@ def place_problems(form: Sequence[Group], problems: Sequence[Problem]) -> list[s
             each for name, each in fields.items() if name.rpartition(".")[0] == key and len(each.path) > 3
         )
         if home := fields.get(key) or next(within, None):
-            home.errors.append(" ".join(filter(None, (_sentence(problem.cause), problem.fix))))
+            fix = problem.fix
+            if fix and not home.blank:  # The form cannot remove a key that it requires.
+                fix = fix.replace(", or remove the key", "")
+            home.errors.append(str(Problem(_sentence(problem.cause), fix=fix)))
         else:
             line = f"Line {problem.line}: " if problem.line else ""
-            homeless.append(line + str(Problem(problem.cause, key=problem.key, fix=problem.fix)))
+            cause = problem.cause if problem.key else _sentence(problem.cause)
+            homeless.append(line + str(Problem(cause, key=problem.key, fix=problem.fix)))
     return homeless
 
 

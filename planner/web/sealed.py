@@ -51,4 +51,8 @@ def _explained(problem: Problem) -> Problem:
 
 def decoded(upload: bytes) -> str:
     """The text that the command line would read from the same bytes."""
-    return text_of(upload, "The file", MAX_CASE_BYTES)
+    try:
+        return text_of(upload, FILE_NAME, MAX_CASE_BYTES)
+    except InputError as error:
+        [problem] = error.problems
+        raise InputError(Problem(f"The file {problem.cause}", fix=problem.fix)) from None

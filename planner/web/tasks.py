@@ -7,6 +7,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from planner.errors import InputError
+from planner.report.figures import money
 from planner.schema.tree import path
 from planner.solving.clock import Progress
 from planner.solving.solve import Settings
@@ -33,12 +34,14 @@ class PlanTask(BaseModel, frozen=True):
     text: str
 
     def run(self, tell: Tell) -> Result:
+        case = sealed.load(self.text)
+
         def listen(progress: Progress) -> None:
-            best = "" if progress.objective is None else f", best so far {progress.objective:,.0f}"
-            tell(progress.stage + best)
+            best, currency = progress.objective, case.spec.finance.currency
+            tell(progress.stage + ("" if best is None else f", best so far {money(best, currency)}"))
 
         try:
-            planned = plan_case(sealed.load(self.text), Settings(), listen)
+            planned = plan_case(case, Settings(), listen)
         except DiagnosedError as error:
             return Result({"html": views.no_plan(self.text, error.diagnosis), "planned": False})
         return Result(

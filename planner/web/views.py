@@ -49,6 +49,8 @@ def no_plan(text: str, diagnosis: Diagnosis) -> str:
         return names.get(key.casefold(), key)
 
     reason = re.sub(r"[\w-]+(\.[\w-]+)+", lambda key: named(key[0]), diagnosis.reason)
+    # The heading says that much.
+    reason = re.sub(r"^No plan fits: (.)", lambda start: start[1].upper(), reason, flags=re.MULTILINE)
     return _render("no_plan.html", diagnosis=diagnosis, reason=reason, named=named)
 
 

@@ -64,7 +64,7 @@ def test_every_shipped_case_opens_and_keeps_its_keys(client):
     ("label", "value", "beside", "words"),
     [
         ("Whole answer within", "8", "Whole answer within", "has no unit"),
-        ("Users", "", "Users", "has no value"),
+        ("Users", "", "Users", "This has no value. Give it one."),
         ("Context, mean tokens", "many", "Context, mean tokens", "many"),
         ("Context, longest", "10", "Context, longest", "below the mean"),
         ("Site power", "80", "Site power", "has no unit"),
@@ -82,7 +82,7 @@ def test_a_fault_appears_beside_its_field(client, label, value, beside, words):
 
 def test_a_fault_with_no_field_names_its_line(client):
     assert client.case(OWNED + "colour: blue\n")["errors"][0].startswith("Line 12: colour")
-    assert client.case("a: [")["errors"][0].startswith("Line ")
+    assert client.case("a: [")["errors"][0].startswith("Line 2: This is not valid YAML")
 
 
 def test_keys_in_another_letter_case_are_edited_in_place(client):

@@ -1,6 +1,7 @@
 """The page in a real browser, at a tablet's width."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -8,7 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 from planner.files import bundled
 from planner.report.figures import money
 from tests.web.browser import CHROMIUM, launch
-from tests.web.conftest import OWNED
+from tests.web.conftest import OWNED, RENTED
 
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="chromium is not installed")
 
@@ -120,10 +121,21 @@ def test_a_use_case_grows_into_a_portfolio_and_shows_its_faults(page):
     expect(field(page, "Requests a day")).to_have_value("1234")
 
 
+def test_the_sliders_of_a_portfolio_change_the_workload_picked_beside_them(page):
+    upload(page, RENTED.replace("  chat:", "  chat: &chat") + "  mail: *chat\n")
+    press(page, "Find the best plan")
+    page.get_by_label("The workload that the sliders change").select_option("mail")
+    expect(field(page, "Name")).to_have_value("mail")
+    page.get_by_role("slider", name="Requests a second").press("ArrowRight")
+    expect(page.locator("#comparison .edit")).to_have_text("mail: Requests a second35")
+    expect(page.locator("#objective")).to_have_text("$35,040")  # (3 + 5) / 2 GPUs for 8,760 h at $1
+
+
 def test_an_impossible_case_offers_a_change_that_works(page):
     upload(page, OWNED + "sites: {main: {power: 1 kW}}\n")
     press(page, "Find the best plan")
     expect(page.locator("#decision")).to_contain_text("No plan can meet this case")
+    expect(page.locator("#decision .lines")).to_have_text(re.compile("^Site power allows 1 kW"))
     page.locator(".remedy", has_text="Site power").get_by_role("button").first.press("Enter")
     expect(page.locator("#decision")).to_contain_text("present value")
     expect(field(page, "Site power")).not_to_have_value("1 kW")

@@ -8,6 +8,7 @@ import { blank, remember, state } from "./store.js";
 
 const MOST_UNDOS = 20;
 const MOST_UPLOAD_BYTES = 500_000;
+const PICKERS = ["workload", "what-if-of"].map(byId);
 
 let described = null; // the server's account of state.text
 let queue = Promise.resolve();
@@ -38,13 +39,14 @@ function show(view) {
 function draw() {
   const { workloads, groups, errors, controls } = described;
   const names = workloads.map((each) => each.name + (each.faulty ? " (needs attention)" : ""));
-  byId("workload").replaceChildren(...names.map((name) => make("option", {}, name)));
-  byId("workload").selectedIndex = state.workload;
-  byId("picker").hidden = byId("remove").hidden = workloads.length < 2;
+  for (const picker of PICKERS) {
+    picker.replaceChildren(...names.map((name) => make("option", {}, name)));
+    picker.selectedIndex = state.workload;
+  }
+  for (const id of ["picker", "what-if-of", "remove"]) byId(id).hidden = workloads.length < 2;
   drawGroups(byId("workload-fields"), groups.filter((each) => each.kind === "workload"), edit);
   drawGroups(byId("other-fields"), groups.filter((each) => each.kind !== "workload"), edit);
   drawControls(byId("controls"), controls, { move: editAndSolve, expect, drawCurve });
-  byId("what-if-of").textContent = workloads.length > 1 ? workloads[state.workload].name : "";
   const elsewhere = workloads.filter((each, at) => each.faulty && at !== state.workload);
   const notes = [...errors, ...elsewhere.map((each) => `Workload "${each.name}" needs attention.`)];
   byId("errors").replaceChildren(...notes.map((note) => make("li", {}, note)));
@@ -135,6 +137,7 @@ const open = acting(async (text) => {
   remember({ ...blank(), text, undo: undoable() });
   results.clear();
   for (const id of ["controls", "workload-fields"]) byId(id).replaceChildren();
+  byId("source").open = false;
   await send({});
   show("sizer");
 });
@@ -183,7 +186,7 @@ const CLICKS = {
 };
 for (const [id, work] of Object.entries(CLICKS)) byId(id).onclick = acting(work);
 
-byId("workload").onchange = acting(({ target }) => send({ show: target.selectedIndex }));
+for (const picker of PICKERS) picker.onchange = acting(({ target }) => send({ show: target.selectedIndex }));
 onTyped(byId("yaml"), (text) => edit({ text }));
 
 byId("upload").onchange = acting(async ({ target }) => {
