@@ -47,10 +47,6 @@ def solve(
     from planner.solving.solve import Settings
     from planner.studies.planning import plan_case
 
-    if method not in ("staged", "full"):
-        raise InputError(f'method is "staged" or "full", not {method!r}.')
-    if not (0 <= (gap or 0) < 1 and time_limit > 0):
-        raise InputError("gap is a share from 0 to below 1, such as 0.01, and time_limit is above 0.")
     return Plan(plan_case(case, Settings(gap, time_limit, method)).plan)
 
 

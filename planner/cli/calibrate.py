@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from planner.cli.options import echo_json, json_option, warn
+from planner.cli.options import json_option
+from planner.cli.output import echo_json, warn
 from planner.errors import InputError, Problem
 from planner.files import write_atomically
 from planner.text import printable

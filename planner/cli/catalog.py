@@ -5,7 +5,8 @@ from typing import Any
 
 import click
 
-from planner.cli.options import echo_json, json_option
+from planner.cli.options import json_option
+from planner.cli.output import echo_json
 from planner.errors import InputError, Problem
 
 

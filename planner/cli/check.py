@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from planner.cli.options import echo_json, json_option, set_option, warn
+from planner.cli.options import json_option, set_option
+from planner.cli.output import echo_json, warn
 from planner.errors import CheckError
 
 _MOST_SHOWN = 20

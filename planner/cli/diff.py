@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from planner.cli.options import echo_json, json_option, warn
+from planner.cli.options import json_option
+from planner.cli.output import show, warn
 
 
 @click.command("diff")
@@ -20,9 +21,6 @@ def command(before: Path, after: Path, as_json: bool) -> None:
     from planner.studies.diff import diff, render
 
     result = diff(read_plan(before), read_plan(after))
-    if as_json:
-        echo_json(result.model_dump(mode="json"))
-    else:
-        click.echo(render(result))
+    show(result, render, as_json)
     for text in result.warnings:
         warn(text)

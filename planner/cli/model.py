@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from planner.cli.options import echo_json, json_option
+from planner.cli.options import json_option, token_count
+from planner.cli.output import echo_json
 from planner.errors import InputError
 from planner.files import write_atomically
 from planner.text import printable
@@ -38,7 +39,7 @@ def command(name: str, tokens: str | None, tp: int, kv: "Kv", out: Path | None, 
     from planner.performance import layouts
 
     model = find_model(name)
-    length = model.context_tokens if tokens is None else _token_count(tokens)
+    length = model.context_tokens if tokens is None else int(token_count("--tokens", tokens, whole=True))
     if cause := layouts.context_problem(model, length) or layouts.heads_problem(model, tp):
         raise InputError(cause)
     facts = _facts(model, length, tp, kv)
@@ -50,17 +51,6 @@ def command(name: str, tokens: str | None, tp: int, kv: "Kv", out: Path | None, 
         echo_json(facts)
     else:
         click.echo(printable(_text(facts)))
-
-
-def _token_count(text: str) -> int:
-    from pydantic_core import PydanticCustomError
-
-    from planner.schema.units import TOKENS
-
-    try:
-        return int(TOKENS.read(text, whole=True))
-    except PydanticCustomError as error:
-        raise InputError(f"--tokens: {error}") from None
 
 
 def _facts(model: "ModelCard", tokens: int, tp: int, kv: "Kv") -> dict[str, Any]:

@@ -1,11 +1,11 @@
-"""Options and output that the commands share."""
+"""Options that the commands share."""
 
-import json
 from typing import Any
 
 import click
 
-from planner.schema.units import NAMED_SECONDS, RATE, Unit
+from planner.errors import InputError
+from planner.schema.units import NAMED_SECONDS, RATE, TOKENS, Unit
 from planner.text import printable
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON alone on standard output.")
@@ -42,9 +42,8 @@ gap_option = click.option(
 )
 
 
-def echo_json(result: Any) -> None:
-    click.echo(json.dumps(result, indent=2, allow_nan=False))
-
-
-def warn(text: str) -> None:
-    click.echo(printable(f"Warning: {text}"), err=True)
+def token_count(flag: str, text: str, whole: bool = False) -> float:
+    try:
+        return TOKENS.read(text, whole)
+    except ValueError as error:
+        raise InputError(f"{flag}: {error}") from None

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from planner.cli.options import echo_json, json_option, warn
+from planner.cli.options import json_option, token_count
+from planner.cli.output import echo_json, warn
 from planner.errors import InputError, Problem
 from planner.files import write_atomically
 from planner.text import printable
@@ -88,20 +89,14 @@ def _flag(name: str) -> str:
 
 
 def _table_of(flags: dict[str, str]) -> "Table":
-    from pydantic_core import PydanticCustomError
-
     from planner.prediction.points import COLUMNS, REQUIRED
     from planner.prediction.results import csv_text
-    from planner.schema.units import TOKENS
     from planner.tables import parse_table
 
     if missing := [_flag(name) for name in REQUIRED if not flags.get(name, "").strip()]:
         raise InputError(f"Give a CSV file of points, or one point. That needs {', '.join(missing)}.")
     for name in ("input_tokens", "output_tokens"):
-        try:
-            flags = flags | {name: f"{TOKENS.read(flags[name]):.12g}"}
-        except PydanticCustomError as error:
-            raise InputError(f"{_flag(name)}: {error}") from None
+        flags = flags | {name: f"{token_count(_flag(name), flags[name]):.12g}"}
     return parse_table(csv_text([(name, [value]) for name, value in flags.items()]), "the flags", COLUMNS)
 
 

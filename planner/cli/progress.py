@@ -1,6 +1,7 @@
-"""Progress of a long solve, on standard error."""
+"""Progress of a long solve or study, on standard error."""
 
 import sys
+import time
 from math import inf
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,7 @@ if TYPE_CHECKING:
     from planner.solving.clock import Progress
 
 _QUIET_S, _LOG_EVERY_S = 3.0, 10.0
+_BAR_WIDTH = 30
 
 
 class ProgressLine:
@@ -38,3 +40,19 @@ class ProgressLine:
     def __exit__(self, *_: object) -> None:
         if self.live and self.shown_at_s > 0:
             click.echo("\r\x1b[K", nl=False, err=True)
+
+
+class ProgressBar:
+    """Rewrites itself on a terminal. Elsewhere, a new line every few seconds."""
+
+    def __init__(self) -> None:
+        self.live, self.started_s, self.shown_at_s = sys.stderr.isatty(), time.monotonic(), 0.0
+
+    def __call__(self, done: int, total: int) -> None:
+        elapsed_s, filled = time.monotonic() - self.started_s, _BAR_WIDTH * done // max(total, 1)
+        text = f"[{'#' * filled:-<{_BAR_WIDTH}}] {done} of {total} solves, {elapsed_s:.0f} s"
+        if self.live:
+            click.echo(f"\r\x1b[K{text if done < total else ''}", nl=False, err=True)
+        elif elapsed_s >= self.shown_at_s + _LOG_EVERY_S:
+            self.shown_at_s = elapsed_s
+            click.echo(text, err=True)

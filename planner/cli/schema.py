@@ -2,7 +2,7 @@
 
 import click
 
-from planner.cli.options import echo_json
+from planner.cli.output import echo_json
 
 
 @click.command()

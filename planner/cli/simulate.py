@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 
 from planner.cli import INTERRUPTED
-from planner.cli.options import echo_json, json_option, set_option, warn
+from planner.cli.options import json_option, set_option
+from planner.cli.output import diagnosis_as_data, show, warn
 from planner.cli.progress import ProgressLine
-from planner.cli.study import diagnosis_as_data
 from planner.errors import CheckError
 
 
@@ -54,8 +54,5 @@ def command(
                 "The plan was made for a case that differs from this one, whose traffic and limits are used."
             )
     replayed = replay(audit(case, plan.design), seed)
-    if as_json:
-        echo_json(replayed.model_dump(mode="json"))
-    else:
-        click.echo(render(replayed))
+    show(replayed, render, as_json)
     sys.exit(0 if replayed.met else CheckError.exit_code)

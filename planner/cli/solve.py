@@ -7,9 +7,9 @@ from typing import Literal
 import click
 
 from planner.cli import INTERRUPTED
-from planner.cli.options import echo_json, gap_option, json_option, set_option, time_limit_option, warn
+from planner.cli.options import gap_option, json_option, set_option, time_limit_option
+from planner.cli.output import diagnosis_as_data, echo_json, warn, write
 from planner.cli.progress import ProgressLine
-from planner.cli.study import diagnosis_as_data, write
 from planner.files import check_folder
 from planner.text import printable
 

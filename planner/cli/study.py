@@ -1,27 +1,23 @@
 """What the commands that run many solves share."""
 
 import sys
-import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
-from pydantic import BaseModel
 
 from planner.cli import INTERRUPTED
-from planner.cli.options import echo_json, gap_option, json_option, set_option, time_limit_option, warn
+from planner.cli.options import gap_option, json_option, set_option, time_limit_option
+from planner.cli.output import diagnosis_as_data, warn
+from planner.cli.progress import ProgressBar
 from planner.errors import PlannerError
-from planner.files import write_atomically
 from planner.text import printable
 
 if TYPE_CHECKING:
     from planner.schema.case import Case
     from planner.studies.runner import Runner
-
-Result = TypeVar("Result", bound=BaseModel)
-_LOG_EVERY_S, _BAR_WIDTH = 10.0, 30
 
 
 def study_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -72,46 +68,3 @@ def running(as_json: bool, time_limit: float, gap: float | None, **where: Any) -
         sys.exit(INTERRUPTED)
     if runner.failures:
         raise PlannerError(f"{len(runner.failures)} of the solves failed. {runner.failures[0]}\n{resume}")
-
-
-@contextmanager
-def diagnosis_as_data(as_json: bool) -> Iterator[None]:
-    """An impossible case still exits with its message."""
-    from planner.studies.diagnosis import DiagnosedError
-
-    try:
-        yield
-    except DiagnosedError as error:
-        if as_json:
-            echo_json(error.diagnosis.model_dump(mode="json"))
-        raise
-
-
-def show(result: Result, render: Callable[[Result], str], as_json: bool) -> None:
-    if as_json:
-        echo_json(result.model_dump(mode="json"))
-    else:
-        click.echo(render(result))
-
-
-def write(folder: Path, stem: str, result: BaseModel, by_suffix: Mapping[str, str]) -> None:
-    texts = {"json": result.model_dump_json(indent=2) + "\n", **by_suffix}
-    files = {folder / f"{stem}.{suffix}": text for suffix, text in texts.items()}
-    write_atomically(files)
-    click.echo(printable(f"Wrote {', '.join(file.name for file in files)} to {folder}"), err=True)
-
-
-class ProgressBar:
-    """Rewrites itself on a terminal. Elsewhere, a new line every few seconds."""
-
-    def __init__(self) -> None:
-        self.live, self.started_s, self.shown_at_s = sys.stderr.isatty(), time.monotonic(), 0.0
-
-    def __call__(self, done: int, total: int) -> None:
-        elapsed_s, filled = time.monotonic() - self.started_s, _BAR_WIDTH * done // max(total, 1)
-        text = f"[{'#' * filled:-<{_BAR_WIDTH}}] {done} of {total} solves, {elapsed_s:.0f} s"
-        if self.live:
-            click.echo(f"\r\x1b[K{text if done < total else ''}", nl=False, err=True)
-        elif elapsed_s >= self.shown_at_s + _LOG_EVERY_S:
-            self.shown_at_s = elapsed_s
-            click.echo(text, err=True)

@@ -5,7 +5,8 @@ from typing import Any
 
 import click
 
-from planner.cli.study import load, running, show, study_options, write
+from planner.cli.output import show, write
+from planner.cli.study import load, running, study_options
 from planner.files import check_folder
 
 

@@ -168,5 +168,5 @@ def test_python_raises_the_errors_that_it_exports(write):
 
 @pytest.mark.parametrize("slip", [{"method": "ful"}, {"gap": 5}, {"time_limit": 0}])
 def test_python_refuses_the_arguments_that_the_command_does(slip):
-    with pytest.raises(planner.InputError, match=next(iter(slip))):
+    with pytest.raises(planner.InputError, match=next(iter(slip)).replace("_", " ")):
         planner.solve(case_from_dict(API_CASE), **slip)
