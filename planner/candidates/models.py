@@ -44,8 +44,7 @@ def api_options(case: Case, workload: int, traffic: Traffic, rejections: list[Re
                 Rejection(api_id, f"{card_key(traffic)}.data", "its provider or region is not permitted")
             )
             continue
-        card, seen = case.catalog.models.get(api.model), traffic.seen_from(None, api.provider)
-        scores = (card.scores if card else {}) | api.scores
+        scores, seen = case.catalog.scores(api.model, api), traffic.seen_from(None, api.provider)
         faults = list(_model_faults(traffic, api_id, scores, api.context_tokens))
         faults = faults or latency_faults(seen, api_id, apis.latency_s(api, seen, case.catalog))
         rejections += faults

@@ -51,12 +51,11 @@ def stacked_bars(
     labels: Sequence[str],
     series: Sequence[Series],
     show: svg.Format = svg.compact,
-    x_title: str = "",
 ) -> Markup:
     """Each bar has its total above it. Negative parts hang below the axis."""
     columns = [[each.values[at] or 0.0 for each in series] for at in range(len(labels))]
     ends = [sum(side(value, 0.0) for value in column) for column in columns for side in (max, min)]
-    frame = _Frame(labels, series, ends, show, x_title)
+    frame = _Frame(labels, series, ends, show)
     parts, width = [], min(frame.step * 0.66, 84)
     for at, column in enumerate(columns):
         reached = {True: 0.0, False: 0.0}
@@ -88,7 +87,7 @@ class _Frame:
         series: Sequence[Series],
         values: Sequence[float],
         show: svg.Format,
-        x_title: str,
+        x_title: str = "",
     ) -> None:
         self.labels, self.series, self.show, self.x_title = labels, series, show, x_title
         self.legend, top = svg.legend([(each.name, _colour(each, n)) for n, each in enumerate(series)], _LEFT)

@@ -56,7 +56,6 @@ def tornado(
     base: float,
     swings: Sequence[Swing],
     show: svg.Format = svg.compact,
-    sides: tuple[str, str] = ("Input low", "Input high"),
 ) -> Markup:
     """Bars from `base`, the widest first."""
 
@@ -65,7 +64,7 @@ def tornado(
 
     ordered = sorted(swings, key=lambda swing: min(reach(swing)) - max(reach(swing)))
     notes = [" / ".join("none" if end is None else show(end) for end in (s.low, s.high)) for s in ordered]
-    key = list(zip(sides, svg.COLOURS, strict=False))
+    key = list(zip(("Input low", "Input high"), svg.COLOURS, strict=False))
     rows = _Rows([s.label for s in ordered], notes, [end for s in ordered for end in reach(s)] or [base], key)
     parts = []
     for swing, y in zip(ordered, rows.middles, strict=True):

@@ -121,5 +121,15 @@ class Design(Record):
     assignments: tuple[Assignment, ...] = ()
     packings: tuple[Packing, ...] = ()
 
+    def nodes_around(self, pool: Pool, band: int) -> list[tuple[str, ...]]:
+        """What is on each node of a pool's venue, in its year and this band."""
+        return [
+            node
+            for packing in self.packings
+            if (packing.year, packing.site, packing.product) == (pool.year, pool.site, pool.product)
+            and packing.band in (None, band)
+            for node in packing.nodes
+        ]
+
     def pool_of(self, assignment: Assignment) -> Pool | None:
         return next((p for p in self.pools if (p.name, p.year) == (assignment.pool, assignment.year)), None)

@@ -7,7 +7,7 @@ from planner.errors import InputError, Problem
 from planner.loading.models import looks_like_path, model_file, read_model
 from planner.schema.case import DEFAULT_POLICY
 from planner.schema.catalog import Catalog
-from planner.schema.currency import CATALOG_CURRENCY, own_currency
+from planner.schema.currency import own_currency
 from planner.schema.faults import MAX_PROBLEMS, fault, folded, shown
 from planner.schema.model_card import ModelCard
 from planner.schema.offers import Api
@@ -34,7 +34,7 @@ _OTHERWISE = {
 class Names:
     """Resolves names while a case is validated, and reads the models that it names by path."""
 
-    def __init__(self, shipped: Catalog, folder: Path, currency: str = CATALOG_CURRENCY) -> None:
+    def __init__(self, shipped: Catalog, folder: Path, currency: str) -> None:
         self._currency = currency
         self.cards: dict[str, ModelCard] = {}
         """Read from files, by the text that named them."""

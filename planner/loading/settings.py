@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 
 from planner.errors import InputError
-from planner.schema.case import CaseSpec
+from planner.schema.case import assumed_sites
 from planner.schema.catalog import Catalog
 from planner.schema.catalog_loader import shipped_catalog
 from planner.schema.document import NULLS, as_typed, parse
@@ -87,8 +87,10 @@ def _children(node: Node, path: tuple[str, ...]) -> dict[str, Node]:
     if node.value and path[-1:] in (("input_tokens",), ("output_tokens",)):
         return {"mean": node}
     if path == ("sites",):
-        sites = CaseSpec.model_fields["sites"].get_default(call_default_factory=True)
-        return {name: Node({"cooling": Node(s.cooling, node.place)}, node.place) for name, s in sites.items()}
+        return {
+            name: Node({key: Node(value, node.place) for key, value in keys.items()}, node.place)
+            for name, keys in assumed_sites().items()
+        }
     return {}
 
 

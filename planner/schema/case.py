@@ -33,6 +33,11 @@ DEFAULT_POLICY: dict[str, tuple[Placement, ...]] = {
 }
 
 
+def assumed_sites() -> dict[str, Any]:
+    """Those of a case that names none, as it would write them."""
+    return {"colocation": {"cooling": "liquid"}}
+
+
 class Allow(Record):
     """Narrows the choice. An absent key allows all."""
 
@@ -93,7 +98,7 @@ class CaseSpec(Record):
     """How money is counted."""
     sites: Annotated[
         dict[Name, Site], _counted("sites", MAX_SITES, "Remove the key, or narrow allow.placements.")
-    ] = Field(default_factory=lambda: {"colocation": Site(cooling="liquid")})
+    ] = Field(default_factory=lambda: {name: Site(**keys) for name, keys in assumed_sites().items()})
     """Absent: one colocation site without limits."""
     allow: Allow = Allow()
     """Narrows the choice. An absent key allows all."""

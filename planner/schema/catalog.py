@@ -20,6 +20,15 @@ class Catalog(Record):
     apis: dict[str, Api]
     models: dict[str, ModelCard]
 
+    @property
+    def ordinary_gpus(self) -> list[str]:
+        """Those that may be chosen where `allow.gpus` is absent."""
+        return [name for name, gpu in self.gpus.items() if gpu.ordinary]
+
+    def scores(self, model: str, api: Api | None = None) -> dict[str, float]:
+        """An offer's own scores win over those of its model's card."""
+        return (self.models[model].scores if model in self.models else {}) | (api.scores if api else {})
+
 
 ENTRY_TYPES: dict[str, type[Sourced]] = {
     kind: get_args(field.annotation)[1] for kind, field in Catalog.model_fields.items()

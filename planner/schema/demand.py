@@ -80,6 +80,11 @@ class Demand(Record):
             raise fault("goes only with trace.", "Change the demand itself.", at="scale")
         return self
 
+    @property
+    def size(self) -> tuple[str, float]:
+        """The key that demand is in proportion to, and its value. Loading has replaced any `trace`."""
+        return next((key, value) for key, *_ in _DEMAND_FORMS if (value := getattr(self, key)))
+
 
 def _refuse_bare_demand(value: object) -> object:
     if isinstance(value, str | int | float) and value != "":

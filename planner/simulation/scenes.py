@@ -128,10 +128,7 @@ def _plant(checked: Audit, steps: Steps, members: Sequence[Contexts], everyone: 
     restoring = {pool.name, *(each.seat.pool.name for each in meanwhile)}
     packed = [
         Counter(name for name in node if name in restoring)
-        for packing in checked.design.packings
-        if (packing.year, packing.site, packing.product) == (pool.year, pool.site, pool.product)
-        and packing.band in (None, seat.band)
-        for node in packing.nodes
+        for node in checked.design.nodes_around(pool, seat.band)
         if pool.name in node
     ]
     packed.sort(key=lambda node: -node[pool.name])

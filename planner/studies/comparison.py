@@ -13,6 +13,9 @@ from planner.studies.outline import Change, changes
 from planner.studies.remedies import diagnosed
 from planner.studies.runner import Runner, Variant
 
+Tried = tuple[list[str], Outcome]
+"""Settings, and what solving with them gave."""
+
 
 class Resolved(Record):
     """The result of one solve."""

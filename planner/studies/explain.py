@@ -10,10 +10,11 @@ from planner.schema.base import Record
 from planner.schema.case import Case
 from planner.schema.faults import shown
 from planner.schema.words import spelling, suggestion
-from planner.studies.comparison import Comparison, Resolved
+from planner.studies.alternatives import different_designs
+from planner.studies.comparison import Comparison, Resolved, Tried
 from planner.studies.limits import Limit, limits
 from planner.studies.outcome import ROUNDING
-from planner.studies.rivals import CRITERIA, Traits, Tried, different_designs, rivals_for, traits_of
+from planner.studies.rivals import CRITERIA, Traits, rivals_for, traits_of
 from planner.studies.runner import Runner
 from planner.studies.why_not import Kind, Subject, forcing
 

@@ -59,8 +59,6 @@ class Grid:
     @classmethod
     def read(cls, case: Case, varied: Sequence[str]) -> "Grid":
         grid = cls(tuple(map(Axis.read, varied)))
-        if not varied:
-            raise InputError(Problem("is missing.", key="--vary", fix=_HOW))
         if len({folded(axis.path) for axis in grid.axes}) < len(varied):
             raise InputError(Problem("names a key twice.", key="--vary", fix="Give its values in one list."))
         if (points := prod(len(axis.values) for axis in grid.axes)) > MAX_POINTS:

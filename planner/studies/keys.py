@@ -39,8 +39,5 @@ def only_models(case: Case, name: str, models: Collection[str]) -> list[str]:
 
 def scaled_demand(case: Case, factor: float) -> Iterator[str]:
     for name, card in case.spec.workloads.items():
-        key, now = "scale", case.traces[name][1] if name in case.traces else None
-        if now is None:
-            rates = ("requests_per_day", "users", "concurrent_users", "requests_per_second")
-            key, now = next((each, value) for each in rates if (value := getattr(card.demand, each)))
+        key, now = ("scale", case.traces[name][1]) if name in case.traces else card.demand.size
         yield f"{path('workloads', name)}.demand.{key}={now * factor:.9e}"

@@ -127,7 +127,7 @@ def _of_allow(case: Case) -> Iterator[Limit]:
         "providers": providers,
         "shared_caches": lambda plan: (p.product for p in plan.design.purchases if p.kind == "shared-cache"),
     }
-    ordinary = [gpu for gpu, entry in catalog.gpus.items() if entry.ordinary]
+    ordinary = catalog.ordinary_gpus
     for key, needs in used.items():
         if (now := getattr(allow, key)) is not None:
             # Without the key, an announced GPU that it names would be lost.

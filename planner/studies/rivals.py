@@ -1,23 +1,20 @@
-"""Other ways to serve one workload, and other designs for the whole case."""
+"""Other ways to serve one workload."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from math import inf
 from typing import get_args
 
 from planner.candidates.options import Options
 from planner.loading.case import with_settings
-from planner.plan.document import PlanDocument
 from planner.schema.base import Record
 from planner.schema.case import Case
 from planner.schema.model_card import ModelCard
 from planner.schema.offers import Api
 from planner.schema.tree import path
 from planner.schema.workload import Placement
-from planner.studies.comparison import Comparison
+from planner.studies.comparison import Comparison, Tried
 from planner.studies.keys import as_list, only_models, only_placements
-from planner.studies.outcome import Outcome
 
-Tried = tuple[list[str], Outcome]
 _OUTWARD: tuple[str, ...] = get_args(Placement)
 
 
@@ -39,14 +36,16 @@ def scale_of(case: Case, name: str) -> str:
     return next(iter(case.spec.workloads[name].capability), "arena_text")
 
 
-def traits(case: Case, name: str, outcome: Outcome, plan: PlanDocument) -> Traits:
+def traits_of(case: Case, name: str, tried: Tried) -> Traits:
+    variant, outcome = tried
+    plan = outcome.plan(with_settings(case, variant))
     catalog, data = case.catalog, case.spec.workloads[name].data
     rows = [row for row in plan.placements if row.workload == name]
     contexts, scores, away = [], [], False
     for row in rows:
-        api, card = None if row.pool else catalog.apis[row.product], catalog.models.get(row.model)
+        api = None if row.pool else catalog.apis[row.product]
         contexts.append((api or catalog.models[row.model]).context_tokens)
-        scores.append(((card.scores if card else {}) | (api.scores if api else {})).get(scale_of(case, name)))
+        scores.append(catalog.scores(row.model, api).get(scale_of(case, name)))
         away |= data.is_away(
             row.site, None if row.site else (api or catalog.cloud_gpus[row.product]).provider
         )
@@ -114,74 +113,3 @@ def rivals_for(comparison: Comparison, options: Options, name: str) -> list[Trie
             [f"{path('workloads', name)}.latency.response={taken_s * share:.3g} s"] for share in (0.75, 0.5)
         )
     return list(zip(variants, comparison.solve(variants), strict=True))
-
-
-def different_designs(comparison: Comparison, count: int) -> list[Tried]:
-    """The cheapest found that differ in the GPUs or API providers that they use."""
-    case = comparison.case
-    gpus, providers = _suppliers(case, comparison.base)
-    vendors = {case.catalog.gpus[gpu].vendor for gpu in gpus}
-    same_vendor = {gpu for gpu, entry in case.catalog.gpus.items() if entry.vendor in vendors}
-    variants = [_without(case, same_vendor, set())] if gpus else []
-    variants += _single_placements(case)
-    tried = list(zip(variants, comparison.solve(variants), strict=True))
-    # Each round bans what every earlier one used: its GPUs, or else its providers.
-    banned_gpus, banned_providers, last = set[str](), set[str](), comparison.base
-    for _ in range(count):
-        gpus, providers = _suppliers(case, last)
-        banned_gpus, banned_providers = banned_gpus | gpus, banned_providers | (set() if gpus else providers)
-        variant = _without(case, banned_gpus, banned_providers)
-        (last,) = comparison.solve([variant])
-        if last.objective is None:
-            break
-        tried.append((variant, last))
-    cheapest: dict[object, Tried] = {_signature(case, comparison.base): ([], comparison.base)}
-    for variant, outcome in sorted(tried, key=lambda pair: pair[1].objective or inf):
-        if outcome.objective is not None:
-            cheapest.setdefault(_signature(case, outcome), (variant, outcome))
-    designs = list(cheapest.values())[1:]
-    second_vendor = (
-        each for each in designs if same_vendor and not _suppliers(case, each[1])[0] <= same_vendor
-    )
-    extra = next(second_vendor, None)
-    return designs[:count] + ([extra] if extra and extra not in designs[:count] else [])
-
-
-def _single_placements(case: Case) -> Iterator[list[str]]:
-    for placement in _OUTWARD:
-        if all(placement in case.spec.placements_for(card) for card in case.spec.workloads.values()):
-            yield [f"allow.placements=[{placement}]"]
-
-
-def _suppliers(case: Case, outcome: Outcome) -> tuple[set[str], set[str]]:
-    design = outcome.design
-    providers = {case.catalog.apis[sent.api].provider for sent in design.assignments if sent.api}
-    return {pool.venue(case).gpu for pool in design.pools}, providers
-
-
-def _signature(case: Case, outcome: Outcome) -> object:
-    gpus, providers = _suppliers(case, outcome)
-    return (
-        frozenset(gpus),
-        frozenset(() if gpus else providers),
-        any(pool.site for pool in outcome.design.pools),
-    )
-
-
-def _without(case: Case, gpus: set[str], providers: set[str]) -> list[str]:
-    catalog, allow = case.catalog, case.spec.allow
-
-    def rest(key: str, allowed: Sequence[str] | None, every: Sequence[str], banned: set[str]) -> list[str]:
-        left = (each for each in (every if allowed is None else allowed) if each not in banned)
-        return [f"allow.{key}={as_list(left)}"] if banned else []
-
-    ordinary = [gpu for gpu, entry in catalog.gpus.items() if entry.ordinary]
-    sellers = [each.provider for each in catalog.apis.values()] + [
-        o.provider for o in catalog.cloud_gpus.values()
-    ]
-    return rest("gpus", allow.gpus, ordinary, gpus) + rest("providers", allow.providers, sellers, providers)
-
-
-def traits_of(case: Case, name: str, tried: Tried) -> Traits:
-    changed = with_settings(case, tried[0])
-    return traits(case, name, tried[1], tried[1].plan(changed))

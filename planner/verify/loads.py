@@ -101,13 +101,7 @@ class Loads:
         card, pool = seat.traffic.card, seat.pool
         if card.survive != "node" and not card.availability:
             return int(card.survive == "replica")
-        nodes = [
-            node
-            for packing in self.design.packings
-            if (packing.year, packing.site, packing.product) == (pool.year, pool.site, pool.product)
-            and packing.band in (None, seat.band)
-            for node in packing.nodes
-        ]
+        nodes = self.design.nodes_around(pool, seat.band)
         held = sorted((count for node in nodes if (count := node.count(pool.name))), reverse=True)
         lost = (
             sum(held[: nodes_to_survive(self.case.catalog, card, len(held))])

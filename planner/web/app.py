@@ -21,6 +21,7 @@ from planner.studies.planning import Planned
 from planner.web import downloads, form, sealed, starters, views, writing
 from planner.web.controls import controls
 from planner.web.editing import Edit, edited
+from planner.web.faults import place_problems
 from planner.web.guard import Guard
 from planner.web.jobs import BusyError, Job, Jobs
 from planner.web.tasks import PlanTask, Task
@@ -55,7 +56,7 @@ def _described(draft: _Draft) -> dict[str, Any]:
         sliders = controls(sealed.load(text), data)
     except InputError as error:
         problems = error.problems
-    errors = form.place_problems(groups, problems)
+    errors = place_problems(groups, problems)
     workloads = [each for each in groups if each.kind == "workload"]
     at = max(min(draft.workload, len(workloads) - 1), 0)
     shown = workloads[at].name if workloads else None

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from planner.schema.case import Case
-from planner.schema.units import written_time
+from planner.schema.units import COUNT, POWER, written_time
 from planner.web import form
 from planner.web.editing import Data, Path, value_at
 
@@ -32,14 +32,6 @@ def _ladder(low: float, high: float) -> list[float]:
     return [
         n for power in range(-3, 11) for step in _ROUND if low <= (n := round(step * 10**power, 6)) <= high
     ]
-
-
-def _count(amount: float) -> str:
-    return f"{amount:,.12g}"
-
-
-def _power(watts: float) -> str:
-    return f"{watts / 1000:,.12g} kW"
 
 
 _LIMIT_STOPS = {
@@ -70,14 +62,14 @@ def controls(case: Case, data: Data) -> list[Control]:
             found.append(
                 Control((*base, "latency", limit), form.LIMIT_LABELS[limit], name, stops, at, bool(now))
             )
-        key, now = next((each, n) for each in form.DEMAND_LABELS if (n := getattr(card.demand, each)))
-        stops, at = _stops(_ladder(now / 20, now * 20), now, _count)
+        key, now = card.demand.size
+        stops, at = _stops(_ladder(now / 20, now * 20), now, COUNT.show)
         found.append(Control((*base, "demand", key), form.DEMAND_LABELS[key], name, stops, at))
         classes = list(case.spec.privacy_classes)
         stops = [Stop(each.capitalize(), each) for each in classes]
         found.append(Control((*base, "privacy"), "Privacy", name, stops, classes.index(card.privacy)))
     for name, site in zip(form.site_names(data), case.spec.sites.values(), strict=True):
-        stops, at = _stops(_ladder(2e3, 2e6), site.power, _power)
+        stops, at = _stops(_ladder(2e3, 2e6), site.power, POWER.show)
         label = "Site power" if len(case.spec.sites) == 1 else f"Power at {name}"
         found.append(Control(("sites", name, "power"), label, None, [*stops, Stop("No limit", None)], at))
     return found

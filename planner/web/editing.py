@@ -6,6 +6,7 @@ from pydantic import BaseModel, Field
 
 from planner.errors import InputError, Problem
 from planner.loading.settings import apply_settings
+from planner.schema.case import assumed_sites
 from planner.schema.tree import from_data
 from planner.schema.words import spelling
 from planner.web import starters, writing
@@ -13,12 +14,7 @@ from planner.web import starters, writing
 Path = tuple[str, ...]
 Data = dict[str, Any]
 
-DEFAULT_SITE = "colocation"
 _SHORT_FORMS = ("input_tokens", "output_tokens")
-
-
-def assumed_sites() -> Data:
-    return {DEFAULT_SITE: {"cooling": "liquid"}}
 
 
 def value_at(data: Any, path: Path) -> Any:

@@ -9,6 +9,7 @@ from planner.plan.document import PlanDocument
 from planner.report import charts
 from planner.report.figures import money
 from planner.report.html import parts_of
+from planner.schema.case import assumed_sites
 from planner.schema.tree import dotted
 from planner.studies import hedge_report
 from planner.studies.diagnosis import Diagnosis
@@ -16,7 +17,7 @@ from planner.studies.diff import diff
 from planner.studies.planning import Planned
 from planner.studies.sweep import Sweep
 from planner.web import downloads, form, writing
-from planner.web.editing import Data, Path, assumed_sites, value_at
+from planner.web.editing import Data, Path, value_at
 
 _TEMPLATES = templates("planner.web")
 _MOST_CHANGES = 12
