@@ -20,8 +20,12 @@ class Columns:
     """Every field is an array, or such a table, whose first axis is the row."""
 
     def take(self, rows: Ints | Flags) -> Self:
+        rows = rows.nonzero()[0] if rows.dtype == bool else rows
         return type(self)(
-            *[each.take(rows) if isinstance(each, Columns) else each[rows] for each in vars(self).values()]
+            *[
+                each.take(rows) if isinstance(each, Columns) else each.take(rows, 0)
+                for each in vars(self).values()
+            ]
         )
 
     @classmethod

@@ -14,7 +14,6 @@ from planner.solving.drafting.draft import Draft
 from planner.solving.drafting.outline import Outline
 from planner.solving.patterns.fleets import Fleet, fleet_near, fleets
 from planner.solving.patterns.generation import Solution, Year
-from planner.solving.patterns.together import learn_likely_pairs
 from planner.solving.patterns.tree import Forest, Leaf
 from planner.solving.runner import Runner
 
@@ -61,7 +60,6 @@ class Portfolio:
         last, many = demand.years - 1, len(demand.traffic) > _MANY_WORKLOADS
         years = range(demand.years) if prove else [last] if many else sorted({0, demand.years // 2, last})
         self._years = [Year(runner.scope, year, self._hurried) for year in years]
-        learn_likely_pairs(self._years[-1].menu)
         roots = [Leaf(year.master.lowest, year.master.highest, Solution()) for year in self._years]
         self._forest = Forest(self._years, roots, self._tolerance() if prove else _ROUGH_TOLERANCE)
         while not self._forest.settled and self._forest.advance(inf):

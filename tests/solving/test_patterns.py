@@ -9,6 +9,7 @@ import pytest
 from planner.candidates import venues
 from planner.errors import InfeasibleError
 from planner.formulation import build, fleet
+from planner.solving.patterns.listed import Listed
 from planner.solving.patterns.menu import Menu
 from planner.solving.patterns.pattern import Market
 from planner.solving.patterns.together import together
@@ -63,6 +64,13 @@ def three_alike(**card):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_bound_is_a_little_under_the_optimum(seed):
+    assert 0.9 * optimum(seed) <= pattern_bound(scope_of(seeded_portfolio(seed))) <= optimum(seed) + 1
+
+
+@pytest.mark.parametrize("seed", SEEDS[::2])
+def test_so_is_the_bound_from_knapsacks(seed, monkeypatch):
+    """They take the place of the list of groups in a larger portfolio."""
+    monkeypatch.setattr(Listed, "suits", lambda _: False)
     assert 0.9 * optimum(seed) <= pattern_bound(scope_of(seeded_portfolio(seed))) <= optimum(seed) + 1
 
 
@@ -134,8 +142,19 @@ def gain_of_group(options, routes, worth, per_gpu):
     return worth[options.routes.workload[routes]].sum() - cost * options.route_gpus[routes[0]]
 
 
+def most_gain_with_each_workload_once(gains):
+    """`gains` is by slot and set of workloads. A slot has one shared pool."""
+    best = {frozenset(): 0.0}
+    for by_group in gains.values():
+        for taken, so_far in list(best.items()):
+            for group, gain in by_group.items():
+                if not group & taken:
+                    best[taken | group] = max(best.get(taken | group, 0), so_far + gain)
+    return max(best.values())
+
+
 @pytest.mark.parametrize("seed", range(7))
-def test_no_group_gains_more_from_a_shared_pool_than_pricing_reports(seed):
+def test_no_groups_gain_more_from_shared_pools_than_pricing_reports(seed):
     data = merged(seeded_portfolio(seed), {"finance": {"leave_out": ["egress"]}})
     for number, card in enumerate(data["workloads"].values()):
         card |= {"start_year": 1, "privacy": "confidential", "isolated": False, "availability": None}
@@ -152,14 +171,20 @@ def test_no_group_gains_more_from_a_shared_pool_than_pricing_reports(seed):
         ]
         np.minimum.at(alone, table.workload, costs)
         # Pricing takes it that no workload is worth more than a pool of its own costs.
-        worth, best = alone * random.uniform(0.7, 1, len(alone)), np.zeros(len(by_slot))
+        worth, by_group = alone * random.uniform(0.7, 1, len(alone)), {}
         for slot in np.unique(table.slot):
             routes = np.flatnonzero(table.slot == slot)
-            for group in (each for size in range(2, 6) for each in combinations(routes, size)):
-                best[slot] = max(best[slot], gain_of_group(options, group, worth, by_slot[slot]))
-        reported, _ = together(menu, Market(prices, np.full(gpus.shape, 1e4)), worth, trifle=0)
-        assert reported >= best.sum() - 1e-6
-        gains.append(best.sum())
+            by_group[slot] = {
+                frozenset(table.workload[list(group)]): gain_of_group(options, group, worth, by_slot[slot])
+                for size in range(2, 6)
+                for group in combinations(routes, size)
+            }
+        market = Market(prices, np.full(gpus.shape, 1e4))
+        by_slots = sum(max([0, *each.values()]) for each in by_group.values())
+        assert together(menu, market, worth, trifle=0)[0] >= by_slots - 1e-6
+        listed, _ = Listed(menu).best(market, worth, trifle=0)
+        assert most_gain_with_each_workload_once(by_group) - 1e-6 <= listed <= by_slots + 1e-6
+        gains.append(by_slots)
     assert max(gains) > 0
 
 

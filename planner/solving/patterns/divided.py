@@ -168,8 +168,9 @@ class _Search:
         hopeful = np.flatnonzero(floor < self.limit[found.family])
         workload = self.divider.workload[found.family]
         kept = hopeful[first_of_each(workload[hopeful], floor[hopeful], _BEGINNINGS)]
-        dropped = np.setdiff1d(hopeful, kept, assume_unique=True)
-        np.minimum.at(self.least, workload[dropped], floor[dropped])
+        if len(kept) < len(hopeful):
+            dropped = np.setdiff1d(hopeful, kept, assume_unique=True)
+            np.minimum.at(self.least, workload[dropped], floor[dropped])
         return found.take(kept)
 
     def _filled(

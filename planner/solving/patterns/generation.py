@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from math import inf
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from planner.arrays import Floats
 from planner.solving.patterns.alone import alone
 from planner.solving.patterns.divided import Divider
+from planner.solving.patterns.listed import Listed
 from planner.solving.patterns.master import Master, Point, Prices
 from planner.solving.patterns.menu import Menu
 from planner.solving.patterns.pattern import Market, Patterns
@@ -37,6 +39,7 @@ class Year:
         """`hurried` is asked between passes. It may raise to stop."""
         self.menu, self._hurried = Menu(scope, year), hurried
         self.master, self._divider = Master(self.menu), Divider(self.menu)
+        self._together = Listed(self.menu).best if Listed.suits(self.menu) else partial(together, self.menu)
         self.stakes = Stakes(self.master)
         self.passes = 0
 
@@ -82,7 +85,7 @@ class Year:
         market, worth = Market(prices.of, most_nodes), prices.of[self.menu.resources.served]
         least, batches = alone(self.menu, market, worth)
         least, divisions = self._divider.cheapest(market, least)
-        gain, pools = together(self.menu, market, least, trifle)
+        gain, pools = self._together(market, least, trifle)
         return prices.value - float((worth - least).sum()) - gain, [*batches, divisions, pools]
 
     def _first_prices(self, most_nodes: Floats) -> Prices | None:

@@ -70,7 +70,7 @@ class Patterns:
         )
 
 
-def nodes_to_spread(working: Floats, spares: Floats, lost: Ints, spread: Flags) -> Floats:
+def nodes_to_spread(working: Floats, spares: Floats, lost: Ints | Floats, spread: Flags) -> Floats:
     return np.asarray(np.ceil((working + spares) * lost / np.maximum(spares, 1) - 1e-6) * spread)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from planner.arrays import Flags, Floats, Ints
 from planner.solving.patterns.knapsack import Best, Groups, Knapsacks
 from planner.solving.patterns.menu import Items, Menu
-from planner.solving.patterns.pattern import Market, Patterns, Quotes, first_of_each, ranges
+from planner.solving.patterns.pattern import Market, Patterns, Quotes, first_of_each
 
 _CANDIDATES_AT_ONCE, _PATTERNS_AT_ONCE, _SPLITS_AT_ONCE = 6000, 40, 2
 _FEW_CANDIDATES, _FEW_SETS = 30, 300
@@ -20,8 +20,6 @@ _ROUNDS = 10
 _EXACT_CANDIDATES, _STAKE = 12, 0.02
 # A candidate is likely if it is worth this share of the price of its load.
 _LIKELY = 0.9
-# A slot is sensible for a workload if it takes at most this many times the GPUs of its best at the venue.
-_SENSIBLE, _PAIRS_AT_ONCE = 4, 30_000
 
 
 def together(menu: Menu, market: Market, worth: Floats, trifle: float) -> tuple[float, Patterns]:
@@ -104,18 +102,6 @@ def _relaxed_roots(knapsacks: Knapsacks, slots: Ints) -> Best:
             Best.capped(groups.take(rest[~close]), ceiling[rest[~close]], first),
         ]
     )
-
-
-def learn_likely_pairs(menu: Menu) -> None:
-    """With few workloads it is quicker to work out at once what they cost each other on every sensible slot."""
-    items = menu.sharers
-    gpus, fewest = menu.bare_gpus.max(axis=1), np.full(menu.resources.nodes.shape[:2], np.inf)
-    np.minimum.at(fewest, (items.workload, items.venue), gpus)
-    items = items.take(gpus <= _SENSIBLE * fewest[items.workload, items.venue] + 0.5)
-    counts = np.bincount(items.slot)
-    guarded, other = ranges((np.cumsum(counts) - counts)[items.slot], counts[items.slot])
-    if len(guarded) <= _PAIRS_AT_ONCE:
-        menu.options.interference.learn(items.route[guarded], items.route[other])
 
 
 def _learn_interference(knapsacks: Knapsacks, best: Best) -> Flags:
