@@ -57,7 +57,9 @@ def fresh_solve(text: str, shown: str) -> tuple[float, float]:
 def print_row(name: str, times: list[tuple[float, ...]]) -> None:
     fresh_s, *page_s = (median(each) for each in zip(*times, strict=True))
     cells = (f"{each:.2f} s, {fresh_s / each:.1f} times as fast" for each in page_s)
-    print(f"| {name} | {fresh_s:.2f} s | {' | '.join(cells)} |", flush=True)
+    its_fresh_s, worst_s, *_ = min(times, key=lambda each: each[0] / each[1])
+    worst = f"{worst_s:.2f} s, {its_fresh_s / worst_s:.1f} times as fast"
+    print(f"| {name} | {fresh_s:.2f} s | {' | '.join(cells)} | {worst} |", flush=True)
 
 
 def in_page(page: Page, name: str) -> list[tuple[float, ...]]:
@@ -78,7 +80,7 @@ def in_page(page: Page, name: str) -> list[tuple[float, ...]]:
 
 
 def wall_times(names: list[str]) -> None:
-    print("| Case | Fresh solve | Jump | Step |\n| --- | --- | --- | --- |")
+    print("| Case | Fresh solve | Jump | Step | Worst jump |\n| --- | --- | --- | --- | --- |")
     server = subprocess.Popen([*PLANNER, "serve", "--port", "0"], stdout=subprocess.PIPE, text=True)
     try:
         address = re.search(r"http\S+", server.stdout.readline())[0]
@@ -95,7 +97,7 @@ def wall_times(names: list[str]) -> None:
 
 
 def cpu_times(names: list[str]) -> None:
-    print("| Case | Fresh solve | Jump |\n| --- | --- | --- |")
+    print("| Case | Fresh solve | Jump | Worst jump |\n| --- | --- | --- | --- |")
     WARM_UP.run(lambda _: None)
     gc.freeze()
     for name in names:
