@@ -19,8 +19,10 @@ from planner.solving.runner import Runner
 
 _FEW_WORKLOADS, _MANY_WORKLOADS = 16, 80
 _ROUGH_TOLERANCE = 0.08
-# A draft this much dearer than its fleet should be has met something that annealing cannot see.
-_POOR = 0.05
+# A draft this much dearer than its fleet should be may have met something that annealing cannot see.
+_POOR = 0.015
+# A gap that is this much wider than the one asked for, or less, is worth a last try.
+_IN_REACH = 0.015
 
 
 @dataclass(frozen=True)
@@ -35,16 +37,18 @@ class Pace:
     rounds: int
     sweeps: int
     """Of annealing, in each round."""
-    free_years: bool = False
-    """Whether the model then reworks each year in turn."""
+    rework: bool = False
+    """Whether the model then reworks the best draft."""
+    last_passes: int = 0
+    """For the bound, if the gap is then in reach."""
 
     @classmethod
     def usual(cls, workloads: int) -> "Pace":
         if workloads <= _FEW_WORKLOADS:
-            return cls(70, 150, classes=20, drafts=4, rounds=2, sweeps=15, free_years=True)
+            return cls(100, 80, classes=8, drafts=3, rounds=1, sweeps=20, rework=True, last_passes=150)
         if workloads <= _MANY_WORKLOADS:
-            return cls(60, 120, classes=4, drafts=1, rounds=4, sweeps=25, free_years=True)
-        return cls(0, 40, classes=1, drafts=1, rounds=1, sweeps=50, free_years=True)
+            return cls(60, 120, classes=4, drafts=1, rounds=4, sweeps=25, rework=True, last_passes=60)
+        return cls(0, 40, classes=1, drafts=1, rounds=1, sweeps=50, rework=True)
 
     @classmethod
     def light(cls, workloads: int) -> "Pace":
@@ -102,6 +106,9 @@ class Portfolio:
                 break
         if drafts:
             self._rework(min(drafts, key=lambda draft: draft.cost + 2 * draft.outline.cost), pace)
+        if pace.last_passes and self._runner.bound >= self._runner.enough * (1 - _IN_REACH):
+            self._announce("Closing the gap")
+            self._branch(pace.last_passes)
 
     def search_on(self, pace: Pace) -> None:
         """Until the gap is proven, or branching can do no more. The cheapest chain may mix any classes."""
@@ -115,7 +122,7 @@ class Portfolio:
                 draft = self._draft(fleet)
                 draft.anneal(2 * pace.rounds, pace.sweeps, self._hurried)
                 draft.free_the_largest(_FEW_WORKLOADS if len(draft.outline.worth) <= _FEW_WORKLOADS else 4)
-                self._rework(draft, pace)
+                draft.free_each_year()
 
     def _branch(self, passes: int) -> bool:
         """Raise the bound. False once branching can do no more."""
@@ -140,10 +147,10 @@ class Portfolio:
 
     def _rework(self, draft: Draft, pace: Pace) -> None:
         workloads = len(draft.outline.worth)
-        poor = (
-            pace.free_years and workloads <= _FEW_WORKLOADS and draft.cost > draft.outline.cost * (1 + _POOR)
-        )
-        if poor or draft.cost == inf:
+        if draft.cost == inf:
             draft.free_the_largest(workloads)
-        for year in reversed(range(self._runner.options.demand.years)) if pace.free_years else ():
-            draft.free_a_year(year)
+        elif pace.rework and workloads <= _FEW_WORKLOADS and draft.cost > draft.outline.cost * (1 + _POOR):
+            # HiGHS finds its gains before it branches.
+            draft.free_the_largest(workloads, nodes=1)
+        elif pace.rework:
+            draft.free_each_year()

@@ -16,6 +16,7 @@ from planner.solving.pools import joined, merged
 from planner.solving.runner import Found, Runner
 
 _GAP, _NODES = 0.0035, 10
+_NO_GAIN = 1e-5
 _LIKELY_CHOICES = 4
 _STRICT_SURCHARGE = 10
 
@@ -51,20 +52,27 @@ class Draft:
             for year, parts in enumerate(path)
         }
         selection = self._selection([each for path in paths for parts in path for each in parts])
-        found = self._runner.improve(replace(selection, pinned=pinned), Request(self._gap, _NODES))
-        if found and found.objective < self.cost:
-            self._found = found
+        self._improve(replace(selection, pinned=pinned), Request(self._gap, _NODES), self._runner.best)
 
-    def free_the_largest(self, count: int) -> None:
+    def _improve(self, selection: Selection, request: Request, start: Found | None) -> None:
+        program = self._runner.build(selection)
+        result = self._runner.solve(program, request, start)
+        # Most solves gain nothing, and the exact check takes longer than they do.
+        if result.objective < self.cost * (1 - _NO_GAIN):
+            found = self._runner.adopt(program, result, request)
+            if found and found.objective < self.cost:
+                self._found = found
+
+    def free_the_largest(self, count: int, nodes: int = _NODES) -> None:
         """In all years at once, which is slow."""
         largest = np.argsort(-self.outline.worth, kind="stable").tolist()
-        self._rework(largest[:count] if self._found else largest, self._years, 2 * self._gap)
+        self._rework(largest[:count] if self._found else largest, self._years, 2 * self._gap, nodes)
 
-    def free_a_year(self, year: int) -> None:
-        if self._found:
-            self._rework(range(len(self.outline.worth)), [year], self._gap / len(self._years))
+    def free_each_year(self) -> None:
+        for year in reversed(self._years) if self._found else ():
+            self._rework(range(len(self.outline.worth)), [year], self._gap / len(self._years), _NODES)
 
-    def _rework(self, workloads: Collection[int], years: Collection[int], gap: float) -> None:
+    def _rework(self, workloads: Collection[int], years: Collection[int], gap: float, nodes: int) -> None:
         """These workloads may use their likeliest other choices in these years, and be divided."""
         runner, found, options = self._runner, self._found, self._runner.options
         if not workloads or runner.finished or self.cost < self.outline.cost * (1 + self._gap):
@@ -86,9 +94,7 @@ class Draft:
             selection = replace(
                 selection, pinned={key: ways for key, ways in found.ways.items() if key not in free}
             )
-        request = Request(gap, _NODES, runner.objective * (1 - gap / 2))
-        if (better := runner.improve(selection, request, start=found)) and better.objective < self.cost:
-            self._found = better
+        self._improve(selection, Request(gap, nodes, runner.objective * (1 - gap / 2)), found or runner.best)
 
     def _selection(self, choices: list[Choice]) -> Selection:
         pools = (
