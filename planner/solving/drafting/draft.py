@@ -18,7 +18,9 @@ from planner.solving.runner import Found, Runner
 _GAP, _NODES = 0.0035, 10
 _NO_GAIN = 1e-5
 _LIKELY_CHOICES = 4
-_STRICT_SURCHARGE = 10
+# On servers beyond the outline's. Even the first is above 1, for the network and staff that a larger site needs.
+_SURCHARGE, _STRICT_SURCHARGE = 1.1, 10
+_TRIES = 2
 
 
 class Draft:
@@ -33,15 +35,20 @@ class Draft:
         return self._found.objective if self._found else inf
 
     def anneal(self, rounds: int, sweeps: int, hurried: Callable[[], bool]) -> None:
-        self._choices = choices_in(self.outline)
+        self._choices, runner = choices_in(self.outline), self._runner
         # A site's limits may leave no room for one more server than the outline has.
-        for surcharge in (1, _STRICT_SURCHARGE):
-            annealer = Annealer(self.outline, self._choices, self._runner.allowances.load, surcharge)
-            as_outlined = annealer.paths(0, sweeps, hurried)
-            self._pin(annealer.paths(rounds, sweeps, hurried))
+        for surcharge in (_SURCHARGE, _STRICT_SURCHARGE):
+            for _ in range(_TRIES):
+                extra_loads = runner.allowances.load
+                annealer = Annealer(self.outline, self._choices, extra_loads, surcharge)
+                as_outlined = annealer.paths(0, sweeps, hurried)
+                self._pin(annealer.paths(rounds, sweeps, hurried))
+                # Where the exact check asked for more room, moving a workload may cost less than a further server.
+                if runner.allowances.load == extra_loads or runner.finished:
+                    break
             if self._found:
                 break
-        # Annealing knows nothing of a site's size steps, so it may leave an outline that was a design already.
+        # Annealing's costs are rough, so it may leave an outline that was a design already.
         if self.outline.is_whole and self.cost > self.outline.cost * (1 + self._gap):
             self._pin(as_outlined)
 
