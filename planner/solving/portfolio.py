@@ -45,15 +45,18 @@ class Pace:
     @classmethod
     def usual(cls, workloads: int) -> "Pace":
         if workloads <= _FEW_WORKLOADS:
-            return cls(100, 80, classes=8, drafts=3, rounds=1, sweeps=20, rework=True, last_passes=150)
+            return cls(120, 100, classes=20, drafts=4, rounds=2, sweeps=10, rework=True, last_passes=150)
         if workloads <= _MANY_WORKLOADS:
-            return cls(60, 120, classes=4, drafts=1, rounds=4, sweeps=25, rework=True, last_passes=60)
+            return cls(50, 100, classes=4, drafts=2, rounds=2, sweeps=22, rework=True, last_passes=80)
         return cls(0, 40, classes=1, drafts=1, rounds=1, sweeps=50, rework=True)
 
     @classmethod
     def light(cls, workloads: int) -> "Pace":
-        some = workloads <= _MANY_WORKLOADS
-        return cls(0, 30 * some, classes=1 + some, drafts=1 + some, rounds=1, sweeps=12)
+        if workloads <= _FEW_WORKLOADS:
+            return cls(0, 30, classes=2, drafts=2, rounds=1, sweeps=12)
+        if workloads <= _MANY_WORKLOADS:
+            return cls(0, 15, classes=2, drafts=1, rounds=1, sweeps=20)
+        return cls(0, 0, classes=1, drafts=1, rounds=1, sweeps=12)
 
 
 class Portfolio:
