@@ -1,6 +1,7 @@
 """The plans that put everything in one kind of place."""
 
 from dataclasses import dataclass, replace
+from math import inf
 
 import numpy as np
 
@@ -70,6 +71,8 @@ class Comparison:
         narrowings = {name: _Narrowing.to(main.options, kinds) for name, kinds in _KINDS.items() if wanted}
         self.narrowings = {name: narrowing for name, narrowing in narrowings.items() if narrowing}
         self.found: dict[str, Found | None] = {}
+        self._bounds: dict[str, float] = {}
+        """Of the baselines that took a search. One on APIs alone is only a choice among prices."""
 
     def solve(self) -> None:
         main = self.main
@@ -88,15 +91,20 @@ class Comparison:
             if search.best is None:
                 search.in_stages(_EFFORT)
             self.found[name] = search.best
+            if len(scope.routes):
+                self._bounds[name] = search.bound
             if search.objective < main.objective:
                 main.best = search.best
 
     def baselines(self) -> tuple[Baselines, list[str]]:
-        """With a warning for each that is missing although a workload could move."""
-        baselines, warnings, plan = {}, [], self.main.best
+        """With a warning for each that is missing although a workload could move, and one for the unproven."""
+        baselines, warnings, unproven, plan = {}, [], [], self.main.best
         for name, narrowing in self.narrowings.items():
             if found := plan if plan and narrowing.admits(plan) else self.found.get(name):
                 baselines[name] = Baseline.of(found.audit.ledger, narrowing.left)
+                bound = max(self.main.bound, self._bounds.get(name, inf))
+                if found is not plan and bound < found.objective * (1 - max(self.main.gap, _GAP)) - 0.5:
+                    unproven.append(name.replace("_", "-"))
             else:
                 why = (
                     "the search was stopped first"
@@ -104,6 +112,11 @@ class Comparison:
                     else "none was found within the limits"
                 )
                 warnings.append(f"There is no {name.replace('_', '-')} baseline: {why}.")
+        if unproven:
+            warnings.append(
+                f"Baselines from a shorter search, with no proof: {', '.join(unproven)}. "
+                "Each may be several percent too high, and would then overstate the saving."
+            )
         return Baselines(**baselines), warnings
 
     def keep_the_plan_cheapest(self) -> None:
