@@ -1,7 +1,6 @@
 """The plans that put everything in one kind of place."""
 
 from dataclasses import dataclass, replace
-from math import inf
 
 import numpy as np
 
@@ -71,8 +70,8 @@ class Comparison:
         narrowings = {name: _Narrowing.to(main.options, kinds) for name, kinds in _KINDS.items() if wanted}
         self.narrowings = {name: narrowing for name, narrowing in narrowings.items() if narrowing}
         self.found: dict[str, Found | None] = {}
-        self._bounds: dict[str, float] = {}
-        """Of the baselines that took a search. One on APIs alone is only a choice among prices."""
+        self._enough: dict[str, float] = {}
+        """For each baseline that its own search left unproven, the bound on the whole case that would prove it."""
 
     def solve(self) -> None:
         main = self.main
@@ -91,8 +90,9 @@ class Comparison:
             if search.best is None:
                 search.in_stages(_EFFORT)
             self.found[name] = search.best
-            if len(scope.routes):
-                self._bounds[name] = search.bound
+            # One on APIs alone is only a choice among prices.
+            if len(scope.routes) and not search.proven:
+                self._enough[name] = search.enough
             if search.objective < main.objective:
                 main.best = search.best
 
@@ -102,8 +102,7 @@ class Comparison:
         for name, narrowing in self.narrowings.items():
             if found := plan if plan and narrowing.admits(plan) else self.found.get(name):
                 baselines[name] = Baseline.of(found.audit.ledger, narrowing.left)
-                bound = max(self.main.bound, self._bounds.get(name, inf))
-                if found is not plan and bound < found.objective * (1 - max(self.main.gap, _GAP)) - 0.5:
+                if found is not plan and self.main.bound < self._enough.get(name, 0):
                     unproven.append(name.replace("_", "-"))
             else:
                 why = (

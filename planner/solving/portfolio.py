@@ -37,18 +37,16 @@ class Pace:
     rounds: int
     sweeps: int
     """Of annealing, in each round."""
-    rework: bool = False
-    """Whether the model then reworks the best draft."""
     last_passes: int = 0
     """For the bound, if the gap is then in reach."""
 
     @classmethod
     def usual(cls, workloads: int) -> "Pace":
         if workloads <= _FEW_WORKLOADS:
-            return cls(120, 100, classes=20, drafts=4, rounds=2, sweeps=10, rework=True, last_passes=150)
+            return cls(120, 100, classes=20, drafts=4, rounds=2, sweeps=10, last_passes=150)
         if workloads <= _MANY_WORKLOADS:
-            return cls(50, 100, classes=4, drafts=2, rounds=2, sweeps=22, rework=True, last_passes=80)
-        return cls(0, 40, classes=1, drafts=1, rounds=1, sweeps=50, rework=True)
+            return cls(50, 100, classes=4, drafts=2, rounds=2, sweeps=22, last_passes=80)
+        return cls(0, 40, classes=1, drafts=1, rounds=1, sweeps=50)
 
     @classmethod
     def light(cls, workloads: int) -> "Pace":
@@ -108,7 +106,7 @@ class Portfolio:
             if len(drafts) == pace.drafts:
                 break
         if drafts:
-            self._rework(min(drafts, key=lambda draft: draft.cost + 2 * draft.outline.cost), pace)
+            self._rework(min(drafts, key=lambda draft: draft.cost + 2 * draft.outline.cost))
         if pace.last_passes and self._runner.bound >= self._runner.enough * (1 - _IN_REACH):
             self._announce("Closing the gap")
             self._branch(pace.last_passes)
@@ -148,12 +146,13 @@ class Portfolio:
     def _draft(self, fleet: Fleet) -> Draft:
         return Draft(self._runner, Outline(self._runner.scope, [year.master for year in self._years], fleet))
 
-    def _rework(self, draft: Draft, pace: Pace) -> None:
+    def _rework(self, draft: Draft) -> None:
+        """A baseline's draft is reworked only if it has no design yet."""
         workloads = len(draft.outline.worth)
         if draft.cost == inf:
             draft.free_the_largest(workloads)
-        elif pace.rework and workloads <= _FEW_WORKLOADS and draft.cost > draft.outline.cost * (1 + _POOR):
+        elif self._proves and workloads <= _FEW_WORKLOADS and draft.cost > draft.outline.cost * (1 + _POOR):
             # HiGHS finds its gains before it branches.
             draft.free_the_largest(workloads, nodes=1)
-        elif pace.rework:
+        elif self._proves:
             draft.free_each_year()

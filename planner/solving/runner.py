@@ -85,10 +85,17 @@ class Runner:
         return result
 
     def improve(
-        self, selection: Selection, request: highs.Request, margin: float = 0, start: Found | None = None
+        self,
+        selection: Selection,
+        request: highs.Request,
+        margin: float = 0,
+        start: Found | None = None,
+        under: float = inf,
     ) -> Found | None:
+        """A solution that is not `under` that cost is dropped, since the exact check takes longer than a solve."""
         program = self.build(selection)
-        return self.adopt(program, self.solve(program, request, start or self.best), request, margin)
+        result = self.solve(program, request, start or self.best)
+        return self.adopt(program, result, request, margin) if result.objective < under else None
 
     def adopt(
         self, program: Program, result: highs.Result, request: highs.Request, margin: float = 0

@@ -59,16 +59,12 @@ class Draft:
             for year, parts in enumerate(path)
         }
         selection = self._selection([each for path in paths for parts in path for each in parts])
-        self._improve(replace(selection, pinned=pinned), Request(self._gap, _NODES), self._runner.best)
+        self._improve(replace(selection, pinned=pinned), Request(self._gap, _NODES))
 
-    def _improve(self, selection: Selection, request: Request, start: Found | None) -> None:
-        program = self._runner.build(selection)
-        result = self._runner.solve(program, request, start)
-        # Most solves gain nothing, and the exact check takes longer than they do.
-        if result.objective < self.cost * (1 - _NO_GAIN):
-            found = self._runner.adopt(program, result, request)
-            if found and found.objective < self.cost:
-                self._found = found
+    def _improve(self, selection: Selection, request: Request, start: Found | None = None) -> None:
+        found = self._runner.improve(selection, request, start=start, under=self.cost * (1 - _NO_GAIN))
+        if found and found.objective < self.cost:
+            self._found = found
 
     def free_the_largest(self, count: int, nodes: int = _NODES) -> None:
         """In all years at once, which is slow."""
@@ -101,7 +97,7 @@ class Draft:
             selection = replace(
                 selection, pinned={key: ways for key, ways in found.ways.items() if key not in free}
             )
-        self._improve(selection, Request(gap, nodes, runner.objective * (1 - gap / 2)), found or runner.best)
+        self._improve(selection, Request(gap, nodes, runner.objective * (1 - gap / 2)), found)
 
     def _selection(self, choices: list[Choice]) -> Selection:
         pools = (
